@@ -1,0 +1,6 @@
+"""Match the vertices of two noisy observations of a network, and measure when that is possible."""
+
+import lazy_loader
+
+# The public names are listed in __init__.pyi and load on first use, which keeps start-up short.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,6 @@
+from .channel import corrupt as corrupt
+from .errors import InputError as InputError
+from .graph import Graph as Graph
+from .graph import as_graph as as_graph
+from .matching.faq import faq as faq
+from .matching.result import Matching as Matching

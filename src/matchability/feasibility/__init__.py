@@ -1,0 +1,1 @@
+"""How much noise a graph tolerates before its vertices can no longer be told apart."""

@@ -1,0 +1,1 @@
+"""Assignment, FAQ and the matchers built on them."""
