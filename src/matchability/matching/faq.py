@@ -1,0 +1,130 @@
+"""Fast approximate quadratic programming (FAQ): Frank-Wolfe on the doubly stochastic matrices."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from matchability.errors import InputError
+from matchability.graph import Graph, GraphLike, as_graph
+from matchability.matching.assignment import assign
+from matchability.matching.gradient import Gradient
+from matchability.matching.objective import disagreements, overlap
+from matchability.matching.result import Matching
+
+MAX_VERTICES = 50_000
+
+
+@dataclass(frozen=True)
+class Iterate:
+    """A doubly stochastic matrix: weighted permutations, with the rest of 1 spread evenly."""
+
+    permutations: np.ndarray
+    weights: np.ndarray
+
+    def agreement(self, permutation: np.ndarray) -> float:
+        """Return ⟨P, Q⟩ for the permutation Q."""
+        shared = (self.permutations == permutation).sum(axis=1)
+        return float(self.weights @ shared + 1 - self.weights.sum())
+
+    def moved_towards(self, permutation: np.ndarray, step: float) -> "Iterate":
+        """Return (1 − step) P + step Q."""
+        weights = np.append((1 - step) * self.weights, step)
+        permutations = np.vstack([self.permutations, permutation])
+        return Iterate(permutations[weights > 0], weights[weights > 0])
+
+
+def faq(
+    a: GraphLike,
+    b: GraphLike,
+    start: ArrayLike | None = None,
+    max_iter: int = 30,
+    tolerance: float = 0.03,
+) -> Matching:
+    """Match two graphs of one size by maximising tr(AᵀPBPᵀ) locally (Vogelstein et al., 2015).
+
+    Each iteration solves an exact assignment on the gradient and moves towards it by an exact
+    line search. The last iterate is projected onto the permutations. `start` is a permutation,
+    read like `.mapping`; the default is the barycentre. The search ends after `max_iter`
+    iterations, when no step strictly improves the objective, or when a step's Frobenius norm is
+    below `tolerance` · √n, which is SciPy's rule. Memory is 4n² bytes, or 8n² with weights.
+
+    >>> path = [[0, 1, 0], [1, 0, 1], [0, 1, 0]]
+    >>> faq(path, [[0, 1, 1], [1, 0, 0], [1, 0, 0]]).disagreements
+    0
+    """
+    a, b = as_graph(a), as_graph(b)
+    _check_sizes(a, b)
+    if max_iter < 0 or not tolerance >= 0:
+        raise InputError(f"max_iter and tolerance cannot be negative: {max_iter}, {tolerance}")
+    iterate = _first_iterate(start, a.n)
+    gradient = Gradient(a, b)
+    iterations = 0
+    for iterate in islice(frank_wolfe(a, b, gradient, iterate, tolerance), max_iter):  # noqa: B020
+        iterations += 1
+    mapping = _project(iterate, workspace=gradient.matrix)
+    return Matching(mapping, disagreements(a, b, mapping), iterations)
+
+
+def frank_wolfe(
+    a: Graph, b: Graph, gradient: Gradient, iterate: Iterate, tolerance: float
+) -> Iterator[Iterate]:
+    """Yield the iterate after each iteration, until the search has converged."""
+    if len(iterate.weights):
+        gradient.move_towards(iterate.permutations[0], 1.0)
+        objective, squared_norm = overlap(a, b, iterate.permutations[0]), float(a.n)
+    else:
+        gradient.start_at_barycentre()
+        objective, squared_norm = gradient.matrix.sum(dtype=np.float64) / max(a.n, 1), 1.0
+    rows = np.arange(a.n)
+    while True:
+        target = assign(gradient.matrix)
+        mixed = gradient.matrix[rows, target].sum(dtype=np.float64)
+        at_target = overlap(a, b, target)
+        # Along the segment, the objective grows by slope · step + curvature · step².
+        slope, curvature = 2 * (mixed - objective), objective - 2 * mixed + at_target
+        step = min(1.0, max(0.0, -slope / (2 * curvature))) if curvature < 0 else 1.0
+        gain = slope * step + curvature * step**2
+        if gain <= 1e-12 * abs(objective):
+            yield iterate
+            return
+        agreement = iterate.agreement(target)
+        squared_move = step**2 * (squared_norm - 2 * agreement + a.n)
+        squared_norm += 2 * step * (agreement - squared_norm) + squared_move
+        objective += gain
+        iterate = iterate.moved_towards(target, step)
+        yield iterate
+        if squared_move < tolerance**2 * a.n:
+            return
+        gradient.move_towards(target, step)
+
+
+def _project(iterate: Iterate, workspace: np.ndarray) -> np.ndarray:
+    """Return the permutation nearest to the iterate."""
+    if iterate.weights.max(initial=0) > 0.5:
+        return iterate.permutations[iterate.weights.argmax()]
+    workspace.fill(0)
+    for permutation, weight in zip(iterate.permutations, iterate.weights, strict=True):
+        workspace[np.arange(len(permutation)), permutation] += weight
+    return assign(workspace)
+
+
+def _first_iterate(start: ArrayLike | None, n: int) -> Iterate:
+    if start is None:
+        return Iterate(np.empty((0, n), np.int64), np.empty(0))
+    permutation = np.asarray(start)
+    if permutation.shape != (n,) or not np.array_equal(np.sort(permutation), np.arange(n)):
+        raise InputError(f"start must be a permutation: each number from 0 to {n - 1}, once")
+    return Iterate(permutation.astype(np.int64)[np.newaxis], np.ones(1))
+
+
+def _check_sizes(a: Graph, b: Graph) -> None:
+    if a.n != b.n:
+        raise InputError(f"FAQ needs graphs of one size, but these have {a.n} and {b.n} vertices")
+    if a.n > MAX_VERTICES:
+        raise InputError(
+            f"FAQ on {a.n:,} vertices needs {4 * a.n**2 / 1e9:,.0f} GB or more; "
+            f"the limit is {MAX_VERTICES:,} vertices"
+        )
