@@ -1,0 +1,80 @@
+"""Checking the workflow's config against its schema."""
+
+import difflib
+import math
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import jsonschema
+import yaml
+
+from matchability.errors import InputError
+
+
+def read_yaml(path: Path) -> Any:
+    """Return the contents of a YAML file."""
+    return yaml.safe_load(path.read_bytes())
+
+
+def checked_config(config: dict, schema: dict) -> dict:
+    """Return the config with the schema's types, or raise an `InputError` that names the key.
+
+    YAML reads 1e-3 as text, and Snakemake's --config makes text of every nested value, so text is
+    converted wherever the schema asks for a number or a truth value.
+
+    >>> checked_config({"p": "1e-3"}, {"properties": {"p": {"type": "number"}}})
+    {'p': 0.001}
+    """
+    config = _typed(config, schema)
+    errors = jsonschema.Draft202012Validator(schema).iter_errors(config)
+    if error := jsonschema.exceptions.best_match(errors):
+        key = error.json_path.removeprefix("$").removeprefix(".")
+        if error.validator == "additionalProperties":
+            known = error.schema["properties"]
+            unknown = next(name for name in error.instance if name not in known)
+            full_key = f"{key}.{unknown}".removeprefix(".")
+            raise InputError(f"config key {full_key}: no such key{_hint(unknown, known)}")
+        raise InputError(f"config key {key}: {error.message}" if key else error.message)
+    return config
+
+
+def check_names(key: str, names: Iterable[str], known: Iterable[str]) -> None:
+    """Raise an `InputError` if one of the names under a config key is not a known one."""
+    choices = list(known)
+    for name in names:
+        if name not in choices:
+            raise InputError(f"config key {key}: {name!r} is unknown{_hint(name, choices)}")
+
+
+def _hint(name: object, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(str(name), list(known), n=1)
+    return f"; did you mean {close[0]}?" if close else f"; the choices are {', '.join(known)}"
+
+
+def _typed(value: Any, schema: Any) -> Any:
+    if not isinstance(schema, dict):
+        return value
+    if isinstance(value, dict):
+        properties, other = schema.get("properties", {}), schema.get("additionalProperties")
+        return {key: _typed(item, properties.get(key, other)) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item, schema.get("items")) for item in value]
+    if schema.get("type") == "boolean" and isinstance(value, str):
+        return {"true": True, "false": False}.get(value.lower(), value)
+    if schema.get("type") in ("number", "integer") and type(value) in (str, int, float):
+        return _number(value, whole=schema["type"] == "integer")
+    return value
+
+
+def _number(value: str | float, whole: bool) -> str | float:
+    """Give equal numbers one type, so that 1 and 1.0 name the same stored result."""
+    if whole:
+        with suppress(ValueError):
+            return int(str(value))
+    with suppress(ValueError, OverflowError):
+        # NaN would pass every range check. As text, it fails the type check.
+        if math.isfinite(number := float(value)):
+            return int(number) if whole and number.is_integer() else number
+    return str(value)
