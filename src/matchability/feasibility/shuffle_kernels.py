@@ -1,0 +1,154 @@
+"""Drawing shuffles and counting their disagreements.
+
+One shuffle costs the degrees of the moved vertices. Where those add up to more than the words in
+the adjacency matrix at one bit a pair, whole bit rows are compared instead. Both counts are exact,
+and see the same shuffles.
+"""
+
+import numpy as np
+
+from matchability.compiled import kernel
+from matchability.graph import Graph
+
+
+def sample_disagreements(graph: Graph, k: int, samples: int, seed: int) -> np.ndarray:
+    """Return the disagreements of `samples` uniform shuffles that each move exactly k vertices."""
+    words = -(-graph.n // 64)
+    moved_degrees = k * len(graph.indices) / graph.n
+    if graph.weights is None and not graph.directed and moved_degrees > 64 * words**2:
+        bits = _bit_rows(graph.indptr, graph.indices)
+        return _sample_by_bits(bits, graph.n, k, samples, np.random.default_rng(seed))
+    # An arc into a moved vertex is in the transpose's row; the seed repeats the shuffles there.
+    matrices = [graph.adjacency, graph.adjacency.T.tocsr()] if graph.directed else [graph.adjacency]
+    counts = np.zeros(samples)
+    for rows in matrices:
+        indptr, indices = rows.indptr.astype(np.uint64), rows.indices.astype(np.uint32)
+        counts += _sample_by_rows(
+            indptr, indices, rows.data, k, samples, np.random.default_rng(seed)
+        )
+    return counts
+
+
+@kernel
+def _draw_shuffle(order: np.ndarray, image: np.ndarray, k: int, rng: np.random.Generator) -> None:
+    """Replace the last shuffle by a new one: `order[:k]` are moved, and v goes to `image[v]`.
+
+    A random sequence of k vertices is cut into cycles. Uniform cuts of what remains would give a
+    uniform permutation, so cutting afresh after any cycle of length 1 gives a uniform derangement.
+    """
+    for i in range(k):
+        image[order[i]] = order[i]
+    for i in range(k):
+        j = i + int(rng.random() * (len(order) - i))
+        order[i], order[j] = order[j], order[i]
+    start = 0
+    while start < k:
+        last = start + int(rng.random() * (k - start))
+        if last == start:
+            start = 0
+            continue
+        for i in range(start, last):
+            image[order[i]] = order[i + 1]
+        image[order[last]] = order[start]
+        start = last + 1
+
+
+@kernel
+def _sample_by_rows(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    weights: np.ndarray,
+    k: int,
+    samples: int,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """Count from the edges of the moved vertices alone.
+
+    With a = A[u, v] and b = A[σu, σv], Σ|a| = Σ|b| over the pairs that σ moves. So Σ|a − b| is also
+    the sum of |a − b| + |a| − |b|, whose terms vanish unless (u, v) is an edge.
+    """
+    n = len(indptr) - 1
+    order, image = np.arange(n).astype(np.uint32), np.arange(n).astype(np.uint32)
+    image_row = np.zeros(n)
+    counts = np.zeros(samples)
+    for sample in range(samples):
+        _draw_shuffle(order, image, k, rng)
+        total = 0.0
+        for u in order[:k]:
+            first, stop = indptr[image[u]], indptr[image[u] + 1]
+            for edge in range(first, stop):
+                image_row[indices[edge]] = weights[edge]
+            for edge in range(indptr[u], indptr[u + 1]):
+                v = indices[edge]
+                a, b = weights[edge], image_row[image[v]]
+                # An edge between two moved vertices is met from both ends.
+                total += (abs(a - b) + abs(a) - abs(b)) * (0.5 + 0.5 * (image[v] == v))
+            for edge in range(first, stop):
+                image_row[indices[edge]] = 0.0
+        counts[sample] = max(total, 0.0)  # Fractional weights can round to just below 0.
+    return counts
+
+
+@kernel
+def _bit_rows(indptr: np.ndarray, indices: np.ndarray) -> np.ndarray:
+    """Return the adjacency matrix at one bit a pair, padded to whole blocks of 64 x 64."""
+    n = len(indptr) - 1
+    words = (n + 63) // 64
+    bits = np.zeros((64 * words, words), dtype=np.uint64)
+    for u in range(n):
+        for v in indices[indptr[u] : indptr[u + 1]]:
+            bits[u, v // 64] |= np.uint64(1) << np.uint64(v % 64)
+    return bits
+
+
+@kernel
+def _sample_by_bits(
+    bits: np.ndarray, n: int, k: int, samples: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Count 64 pairs at a time. Columns cannot be permuted in bulk, but a transpose's rows can."""
+    words = bits.shape[1]
+    order, image = np.arange(n).astype(np.uint32), np.arange(n).astype(np.uint32)
+    shuffled = np.zeros_like(bits)
+    counts = np.zeros(samples)
+    for sample in range(samples):
+        _draw_shuffle(order, image, k, rng)
+        shuffled[n:] = 0
+        for u in range(n):
+            for word in range(words):
+                shuffled[u, word] = bits[image[u], word]
+        _transpose_blocks(shuffled.reshape(-1), words)
+        total = np.uint64(0)
+        for v in range(n):
+            row, column = np.uint64(image[v] & 63), np.uint64(image[v] >> 6)
+            for word in range(words):
+                total += _count_bits(bits[v, word] ^ shuffled[np.uint64(64 * word) + row, column])
+        counts[sample] = total / 2
+    return counts
+
+
+@kernel
+def _transpose_blocks(flat: np.ndarray, words: int) -> None:
+    """Transpose each 64 x 64 block in place, by swapping off-diagonal squares of side 32, 16, ...
+
+    Whole rows are swept at once, with unsigned indices, so that the loop is vectorised.
+    """
+    side, mask = np.uint64(32), np.uint64(0xFFFFFFFF)
+    while side:
+        span = side * np.uint64(words)
+        for start in range(0, len(flat), 2 * np.int64(span)):
+            for upper in range(np.uint64(start), np.uint64(start) + span):
+                top, bottom = flat[upper], flat[upper + span]
+                swap = ((top >> side) ^ bottom) & mask
+                flat[upper], flat[upper + span] = top ^ (swap << side), bottom ^ swap
+        side >>= np.uint64(1)
+        mask ^= mask << side
+
+
+@kernel
+def _count_bits(word: np.uint64) -> np.uint64:
+    """Count the set bits, in the form that LLVM turns into one instruction."""
+    twos, fours = np.uint64(0x5555555555555555), np.uint64(0x3333333333333333)
+    word -= (word >> np.uint64(1)) & twos
+    word = (word & fours) + ((word >> np.uint64(2)) & fours)
+    word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return (word * np.uint64(0x0101010101010101)) >> np.uint64(56)

@@ -1,0 +1,72 @@
+"""The five networks of Arroyo et al., from the files that their collectors published."""
+
+import tempfile
+import zipfile
+from os import PathLike
+from pathlib import Path
+
+import igraph
+import numpy as np
+import scipy.sparse as sp
+
+from matchability.errors import InputError
+from matchability.graph import Graph
+
+PAPER_NETWORKS = ("karate", "celegans", "polblogs", "yeast", "arxiv")
+
+
+def read_paper_network(
+    name: str, path: str | PathLike | None = None, as_published: bool = False
+) -> Graph:
+    """Read one of `PAPER_NETWORKS` as a simple graph, with its vertices in the file's order.
+
+    `path` is karate.gml, celegansneural.gml, polblogs.gml.zip, yeast.rda or cond-mat.zip. Karate
+    needs none. Political blogs is cut to its largest component. `as_published` gives the graphs
+    that the authors computed on: mutual links of C. elegans weigh 2, and every vertex of arXiv has
+    a loop.
+
+    >>> read_paper_network("karate")
+    <Graph: 34 vertices, 78 edges, undirected>
+    """
+    if name not in PAPER_NETWORKS:
+        raise InputError(
+            f"{name!r} is not one of the paper's networks: {', '.join(PAPER_NETWORKS)}"
+        )
+    if path is None:
+        if name != "karate":
+            raise InputError(f"the network {name!r} needs the path of its file")
+        return Graph.from_edges(34, igraph.Graph.Famous("Zachary").get_edgelist(), range(1, 35))
+    if name == "yeast":
+        return _read_r_igraph(Path(path), name)
+
+    links = _read_gml(Path(path), zipped=name in ("polblogs", "arxiv")).simplify()
+    labels = links.vs["label"] if "label" in links.vs.attributes() else range(1, len(links.vs) + 1)
+    graph = Graph.from_edges(links.vcount(), links.get_edgelist(), labels)
+    if name == "polblogs":
+        return graph.subgraph(max(links.connected_components("weak"), key=len))
+    if as_published and name == "celegans":
+        arcs = links.get_adjacency_sparse()
+        return Graph.from_matrix(arcs + arcs.T, labels)
+    if as_published and name == "arxiv":
+        return Graph.from_matrix(graph.adjacency + sp.eye_array(graph.n), labels)
+    return graph
+
+
+def _read_gml(path: Path, zipped: bool) -> igraph.Graph:
+    if not zipped:
+        return igraph.Graph.Read_GML(str(path))
+    # igraph's parser needs a real file.
+    with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as folder:
+        (member,) = (entry for entry in archive.namelist() if entry.endswith(".gml"))
+        return igraph.Graph.Read_GML(archive.extract(member, folder))
+
+
+def _read_r_igraph(path: Path, variable: str) -> Graph:
+    """Read a graph that R's igraph saved: a list of n, directed, from, to, ..., attributes."""
+    import rdata
+
+    as_list = {"igraph": lambda fields, _: fields}
+    fields = rdata.read_rda(path, constructor_dict=as_list)[variable]
+    vertex_attributes = fields[8][2]
+    labels = vertex_attributes["name"].tolist()
+    return Graph.from_edges(len(labels), np.column_stack(fields[2:4]), labels)
