@@ -13,7 +13,7 @@ import pandas as pd
 from matchability.experiments import average
 from matchability.models import setting_name
 
-# The stored panel "d=50" has mean degree 40, and the code rewires with 0.7 where its legend has 0.75.
+# The stored panel "d=50" is d = 20, and the code rewires with 0.7 where its legend has 0.75.
 EDGES_PER_VERTEX = {"WS": 50, "d=5": 5, "d=50": 20}
 REWIRING = {0.75: 0.7}
 

@@ -108,38 +108,41 @@ def _sample_by_bits(
     """Count 64 pairs at a time. Columns cannot be permuted in bulk, but a transpose's rows can."""
     words = bits.shape[1]
     order, image = np.arange(n).astype(np.uint32), np.arange(n).astype(np.uint32)
-    shuffled = np.zeros_like(bits)
+    # Indexed by row within its block, block row, block column.
+    shuffled = np.zeros((64, words, words), dtype=np.uint64)
     counts = np.zeros(samples)
     for sample in range(samples):
         _draw_shuffle(order, image, k, rng)
-        shuffled[n:] = 0
-        for u in range(n):
+        for u in range(64 * words):
+            source, target = bits[image[u] if u < n else u], shuffled[u & 63, u >> 6]
             for word in range(words):
-                shuffled[u, word] = bits[image[u], word]
-        _transpose_blocks(shuffled.reshape(-1), words)
+                target[word] = source[word]
+        _transpose_blocks(shuffled.reshape(-1))
         total = np.uint64(0)
         for v in range(n):
             row, column = np.uint64(image[v] & 63), np.uint64(image[v] >> 6)
             for word in range(words):
-                total += _count_bits(bits[v, word] ^ shuffled[np.uint64(64 * word) + row, column])
+                total += _count_bits(bits[v, word] ^ shuffled[row, word, column])
         counts[sample] = total / 2
     return counts
 
 
 @kernel
-def _transpose_blocks(flat: np.ndarray, words: int) -> None:
+def _transpose_blocks(flat: np.ndarray) -> None:
     """Transpose each 64 x 64 block in place, by swapping off-diagonal squares of side 32, 16, ...
 
-    Whole rows are swept at once, with unsigned indices, so that the loop is vectorised.
+    The same row of all blocks lies together, so the inner loop is long and vectorised.
     """
     side, mask = np.uint64(32), np.uint64(0xFFFFFFFF)
+    span = len(flat) // 2
     while side:
-        span = side * np.uint64(words)
-        for start in range(0, len(flat), 2 * np.int64(span)):
-            for upper in range(np.uint64(start), np.uint64(start) + span):
-                top, bottom = flat[upper], flat[upper + span]
-                swap = ((top >> side) ^ bottom) & mask
-                flat[upper], flat[upper + span] = top ^ (swap << side), bottom ^ swap
+        for start in range(0, len(flat), 2 * span):
+            top, bottom = flat[start : start + span], flat[start + span : start + 2 * span]
+            for i in range(span):
+                swap = ((top[i] >> side) ^ bottom[i]) & mask
+                top[i] ^= swap << side
+                bottom[i] ^= swap
+        span //= 2
         side >>= np.uint64(1)
         mask ^= mask << side
 

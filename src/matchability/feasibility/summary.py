@@ -12,7 +12,8 @@ def network_summary(graph: GraphLike) -> dict[str, float]:
     - `n`: vertices; `edges`: distinct undirected edges, without loops;
     - `mean_degree`: d; `density`: d / (n − 1);
     - `clustering`: the global transitivity of the simple graph;
-    - `skewness` and `rsd` (standard deviation / d) of the degrees, with no small-sample correction.
+    - `skewness` of the degrees, without a small-sample correction;
+    - `rsd`: their standard deviation, with Bessel's correction, over d.
 
     What is undefined, such as the skewness of equal degrees, is NaN.
 
@@ -34,5 +35,5 @@ def network_summary(graph: GraphLike) -> dict[str, float]:
             "density": float(mean / (graph.n - 1)),
             "clustering": simple.to_igraph().transitivity_undirected(),
             "skewness": float(np.mean((degrees - mean) ** 3) / spread**3),
-            "rsd": float(spread / mean),
+            "rsd": float(spread / np.sqrt(1 - 1 / graph.n) / mean),
         }

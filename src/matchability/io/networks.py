@@ -1,6 +1,7 @@
 """The five networks of Arroyo et al., from the files that their collectors published."""
 
 import tempfile
+import warnings
 import zipfile
 from os import PathLike
 from pathlib import Path
@@ -58,15 +59,18 @@ def _read_gml(path: Path, zipped: bool) -> igraph.Graph:
     # igraph's parser needs a real file.
     with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as folder:
         (member,) = (entry for entry in archive.namelist() if entry.endswith(".gml"))
-        return igraph.Graph.Read_GML(archive.extract(member, folder))
+        with warnings.catch_warnings():
+            # One blog's address holds "&#38;", which igraph keeps as it is.
+            warnings.filterwarnings("ignore", "One or more unknown entities")
+            return igraph.Graph.Read_GML(archive.extract(member, folder))
 
 
 def _read_r_igraph(path: Path, variable: str) -> Graph:
     """Read a graph that R's igraph saved: a list of n, directed, from, to, ..., attributes."""
     import rdata
 
-    as_list = {"igraph": lambda fields, _: fields}
-    fields = rdata.read_rda(path, constructor_dict=as_list)[variable]
+    classes = {**rdata.conversion.DEFAULT_CLASS_MAP, "igraph": lambda fields, _: fields}
+    fields = rdata.read_rda(path, constructor_dict=classes)[variable]
     vertex_attributes = fields[8][2]
     labels = vertex_attributes["name"].tolist()
     return Graph.from_edges(len(labels), np.column_stack(fields[2:4]), labels)
