@@ -59,11 +59,10 @@ def faq(
     _check_sizes(a, b)
     if max_iter < 0 or not tolerance >= 0:
         raise InputError(f"max_iter and tolerance cannot be negative: {max_iter}, {tolerance}")
-    iterate = _first_iterate(start, a.n)
+    iterate, iterations = first_iterate(start, a.n), 0
     gradient = Gradient(a, b)
-    iterations = 0
-    for iterate in islice(frank_wolfe(a, b, gradient, iterate, tolerance), max_iter):  # noqa: B020
-        iterations += 1
+    for following in islice(frank_wolfe(a, b, gradient, iterate, tolerance), max_iter):
+        iterate, iterations = following, iterations + 1
     mapping = _project(iterate, workspace=gradient.matrix)
     return Matching(mapping, disagreements(a, b, mapping), iterations)
 
@@ -111,7 +110,8 @@ def _project(iterate: Iterate, workspace: np.ndarray) -> np.ndarray:
     return assign(workspace)
 
 
-def _first_iterate(start: ArrayLike | None, n: int) -> Iterate:
+def first_iterate(start: ArrayLike | None, n: int) -> Iterate:
+    """Return the iterate for a permutation, or the barycentre for None."""
     if start is None:
         return Iterate(np.empty((0, n), np.int64), np.empty(0))
     permutation = np.asarray(start)
