@@ -1,0 +1,58 @@
+import random
+
+import igraph
+import numpy as np
+import pytest
+
+from matchability import InputError
+from matchability.models import gnp, preferential_attachment, simulate, watts_strogatz
+
+
+@pytest.mark.parametrize(
+    ("model", "parameters", "edges"),
+    [
+        ("gnp", {"probability": 0.2}, pytest.approx(3980, abs=230)),
+        ("gnm", {"edges_per_vertex": 5}, 1000),
+        ("watts_strogatz", {"neighbours": 5, "rewiring": 0.7}, 1000),
+        ("preferential_attachment", {"edges_per_vertex": 5, "power": 2}, 1000 - 15),
+    ],
+)
+def test_models_have_their_edges_and_follow_the_seed(model, parameters, edges):
+    first, again, other = (simulate(model, 200, seed, **parameters) for seed in (1, 1, 2))
+    assert (first.n, first.m) == (200, edges)
+    assert np.array_equal(first.edges(), again.edges())
+    assert not np.array_equal(first.edges(), other.edges())
+
+
+def test_without_rewiring_the_graph_is_a_ring():
+    assert watts_strogatz(9, 2, 0).adjacency[[0]].indices.tolist() == [1, 2, 7, 8]
+
+
+def test_a_higher_power_makes_larger_hubs():
+    hubs = [preferential_attachment(500, 2, power, seed=1).degrees.max() for power in (0, 1, 2)]
+    assert hubs[0] < hubs[1] < hubs[2]
+
+
+def test_the_callers_igraph_draws_are_undisturbed():
+    random.seed(1)
+    expected = igraph.Graph.Erdos_Renyi(20, 0.5).get_edgelist()
+    random.seed(1)
+    gnp(20, 0.5, seed=7)
+    assert igraph.Graph.Erdos_Renyi(20, 0.5).get_edgelist() == expected
+
+
+@pytest.mark.parametrize(
+    ("model", "parameters", "cause"),
+    [
+        ("lattice", {}, "lattice"),
+        ("gnp", {}, "probability"),
+        ("gnp", {"probability": 0.1, "power": 1}, "power"),
+        ("gnp", {"probability": float("nan")}, "probability"),
+        ("gnm", {"edges_per_vertex": 5}, "edges_per_vertex"),
+        ("watts_strogatz", {"neighbours": 5, "rewiring": 0}, "neighbours"),
+        ("preferential_attachment", {"edges_per_vertex": 1.5}, "edges_per_vertex"),
+    ],
+)
+def test_bad_settings_are_named(model, parameters, cause):
+    with pytest.raises(InputError, match=cause):
+        simulate(model, 10, 1, **parameters)
