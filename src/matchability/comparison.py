@@ -176,8 +176,9 @@ def _judge(
     target: str, cells: pd.DataFrame, other_settings: pd.Series, agrees: pd.Series | None = None
 ) -> pd.DataFrame:
     if agrees is None:
-        # The published tables keep 6 significant digits.
-        slack = 1e-5 * cells["published"].abs()
+        # The published tables keep 6 significant digits, and the authors' formula for the bound
+        # rounds anything below 10⁻¹⁶ to 0.
+        slack = 1e-5 * cells["published"].abs() + 1e-16
         agrees = (cells["ours"] - cells["published"]).abs() <= cells["tolerance"] + slack
     verdict = np.select(
         [other_settings | cells["published"].isna(), cells["tolerance"].isna(), agrees],
