@@ -78,3 +78,20 @@ def _number(value: str | float, whole: bool) -> str | float:
         if math.isfinite(number := float(value)):
             return int(number) if whole and number.is_integer() else number
     return str(value)
+
+
+def check_simulation_sizes(simulations: dict) -> None:
+    """Raise an `InputError` if a shuffle or a model does not fit in the simulated graphs."""
+    n = simulations["vertices"]
+    sizes = [("ks", max(simulations["ks"]), n)]
+    for figure in ("figure1", "figure2"):
+        for index, setting in enumerate(simulations[figure]):
+            most = n - 1 if setting["model"] == "preferential_attachment" else (n - 1) // 2
+            for name in setting.keys() & {"neighbours", "edges_per_vertex"}:
+                sizes.append((f"{figure}[{index}].{name}", setting[name], most))
+    for key, size, most in sizes:
+        if size > most:
+            raise InputError(
+                f"config key simulations.{key}: {size} is more than the {most} "
+                f"that {n} vertices allow"
+            )

@@ -4,43 +4,65 @@ A stored result is named by a hash of its code, settings and inputs. A change gi
 what exists is never stale, whatever Snakemake remembers of earlier runs.
 """
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from matchability.io.download import file_sha256
 from matchability.workflow.fingerprint import digest, fingerprint
 
-STORE = "results/store"
+Inputs = Mapping[str, str | list[str] | Path]
 
-Inputs = Mapping[str, str | list[str]]
+
+@dataclass(frozen=True)
+class Needs:
+    """What a job needs on top of starting Python and compiling kernels."""
+
+    megabytes: float = 0
+    seconds: float = 0
+
+
+LITTLE = Needs()
+
+
+@dataclass(frozen=True)
+class _Job:
+    inputs: Inputs
+    settings: dict[str, Any]
+    needs: Needs
 
 
 class Stage:
-    """The planned jobs of one rule, and the values of that rule's directives.
+    """The planned jobs of one script, and the values for its rule's directives.
 
-    Each job writes one file for each suffix. The rule has a single wildcard, `job`.
+    Each job writes the named `files` into a folder of its own, which is the wildcard `job`.
     """
 
-    def __init__(self, script: Path, *suffixes: str) -> None:
+    def __init__(self, script: Path, *files: str) -> None:
         self.script = str(script)
-        self.output = [f"{STORE}/{script.stem}/{{job}}{suffix}" for suffix in suffixes]
+        self.output = [f"results/store/{script.stem}/{{job}}/{file}" for file in files]
         self.log = f"results/logs/{script.stem}/{{job}}.log"
         self.benchmark = f"results/benchmarks/{script.stem}/{{job}}.tsv"
+        self.resources = {"mem_mb": self._megabytes, "runtime": self._minutes}
         self._code = fingerprint(script)
-        self._jobs: dict[str, dict[str, Any]] = {}
+        self._jobs: dict[str, _Job] = {}
 
     def add(
-        self, label: str, inputs: Inputs | None = None, *, size: int = 0, **settings: Any
+        self, label: str, inputs: Inputs | None = None, *, needs: Needs = LITTLE, **settings: Any
     ) -> str:
-        """Plan a job and return the path of its first output.
+        """Plan a job and return the path of its first file; `beside` gives the others.
 
-        The label only makes the path readable. The inputs are paths that name their contents, such
-        as other stages' results. The script gets the settings. `size` is for the rule's resources.
+        The label only makes the path readable. An input given as text is another job's result,
+        whose path changes when its contents do. One given as a `Path` is a file from outside, and
+        its contents are hashed. The script gets the settings.
         """
-        return self._plan(self._name(label, inputs, settings), inputs, settings, size)
+        job = _Job(inputs or {}, settings, needs)
+        return self._plan(self._name(label, job), job)
 
     def add_replicates(
         self,
@@ -48,52 +70,62 @@ class Stage:
         inputs: Inputs | None = None,
         *,
         replicates: int,
-        per_job: int,
-        size: int = 0,
+        needs: Needs,
         **settings: Any,
     ) -> list[str]:
-        """Plan replicates 1 to `replicates` in batches, and return the batches' paths.
+        """Plan replicates 1 to `replicates` in batches of about a minute, and return their paths.
 
-        Stored batches are used as they are, so they may hold more replicates than were asked for.
-        The script gets its own replicates as the setting `replicates`.
+        `needs` is for one replicate. The script gets its own as the list `replicates`. Stored
+        batches are used as they are, so they may hold more replicates than were asked for.
         """
-        name = self._name(label, inputs, settings)
-        pattern = Path(self.output[0].format(job=f"{name}_*"))
-        spans = (re.search(r"_(\d+)-(\d+)\.", file.name.split(name)[1]) for file in _glob(pattern))
-        stored = [(int(span[1]), int(span[2])) for span in spans if span]
-        return [
-            self._plan(
-                f"{name}_{first}-{last}",
-                inputs,
-                {**settings, "replicates": list(range(first, last + 1))},
-                size,
-            )
-            for first, last in batches(replicates, per_job, stored)
+        name = self._name(label, _Job(inputs or {}, settings, needs))
+        stored = [
+            (int(span[1]), int(span[2]))
+            for file in Path().glob(self.output[0].format(job=f"{name}_*"))
+            if (span := re.search(r"_(\d+)-(\d+)$", file.parent.name))
         ]
+        paths = []
+        for first, last in batches(replicates, math.ceil(60 / max(needs.seconds, 0.01)), stored):
+            numbers = list(range(first, last + 1))
+            together = Needs(needs.megabytes, needs.seconds * len(numbers))
+            job = _Job(inputs or {}, {**settings, "replicates": numbers}, together)
+            paths.append(self._plan(f"{name}_{first}-{last}", job))
+        return paths
 
     def inputs(self, wildcards: Any) -> dict[str, Any]:
         """Return a job's inputs by name, for `input: unpack(...)`."""
-        from snakemake.io import ancient
-
-        # The path says what an input holds, so its date does not matter.
-        return {name: ancient(paths) for name, paths in self._jobs[wildcards.job]["inputs"].items()}
+        # Not ancient(): when such an input is made again, as after a kill, Snakemake skips the jobs
+        # that follow it, even those that never ran, and reports success.
+        return dict(self._jobs[wildcards.job].inputs)
 
     def params(self, wildcards: Any) -> dict[str, Any]:
-        """Return what `job.start` needs, for `params: job=...`."""
-        settings = self._jobs[wildcards.job]["settings"]
+        """Return what `job.start` reads, for `params: job=...`."""
+        settings = self._jobs[wildcards.job].settings
         return {"script": self.script, "code": self._code, "settings": settings}
 
-    def size(self, wildcards: Any) -> int:
-        """Return the size that a job was planned with."""
-        return self._jobs[wildcards.job]["size"]
+    def _megabytes(self, wildcards: Any, attempt: int) -> int:
+        return math.ceil(600 + self._jobs[wildcards.job].needs.megabytes) * attempt
 
-    def _name(self, label: str, inputs: Inputs | None, settings: dict[str, Any]) -> str:
-        key = digest([self._code, _numerical_libraries(), inputs or {}, settings])
+    def _minutes(self, wildcards: Any, attempt: int) -> int:
+        # Five times the estimate, for slower machines.
+        return math.ceil(5 + 5 * self._jobs[wildcards.job].needs.seconds / 60) * attempt
+
+    def _name(self, label: str, job: _Job) -> str:
+        inputs = {
+            name: file_sha256(value) if isinstance(value, Path) else value
+            for name, value in job.inputs.items()
+        }
+        key = digest([self._code, _numerical_libraries(), inputs, job.settings])
         return re.sub(r"[^A-Za-z0-9.-]+", "_", label)[:100] + "_" + key
 
-    def _plan(self, job: str, inputs: Inputs | None, settings: dict[str, Any], size: int) -> str:
-        self._jobs[job] = {"inputs": inputs or {}, "settings": settings, "size": size}
-        return self.output[0].format(job=job)
+    def _plan(self, name: str, job: _Job) -> str:
+        self._jobs[name] = job
+        return self.output[0].format(job=name)
+
+
+def beside(path: str, file: str) -> str:
+    """Return the path of another file of the job that writes `path`."""
+    return str(Path(path).with_name(file))
 
 
 def batches(
@@ -114,10 +146,6 @@ def batches(
             span = first, min(first + per_job - 1, replicates, *gap_ends)
         yield span
         first = span[1] + 1
-
-
-def _glob(pattern: Path) -> Iterator[Path]:
-    return pattern.parent.glob(pattern.name)
 
 
 @cache

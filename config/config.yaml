@@ -1,0 +1,51 @@
+# The paper's text, with its wrong formulas corrected. README.md in this folder explains each key.
+seed: 1
+
+networks: [karate, celegans, polblogs, yeast, arxiv]
+
+graphs:
+  as_published: false
+  bundled_karate: false
+
+# Figures 1 and 2
+simulations:
+  vertices: 500
+  replicates: 35
+  samples: 1000
+  ks: [2, 3, 4, 5, 10, 25, 50, 100, 200, 400]
+  figure1:
+    - {model: gnp, probability: 0.1}
+    - {model: gnp, probability: 0.2}
+    - {model: gnp, probability: 0.3}
+    - {model: gnp, probability: 0.4}
+    - {model: gnp, probability: 0.5}
+    - {model: watts_strogatz, neighbours: 50, rewiring: 0}
+    - {model: watts_strogatz, neighbours: 50, rewiring: 0.05}
+    - {model: watts_strogatz, neighbours: 50, rewiring: 0.1}
+    - {model: watts_strogatz, neighbours: 50, rewiring: 0.25}
+    - {model: watts_strogatz, neighbours: 50, rewiring: 1}
+  figure2:
+    - {model: gnm, edges_per_vertex: 5}
+    - {model: watts_strogatz, neighbours: 5, rewiring: 0.05}
+    - {model: watts_strogatz, neighbours: 5, rewiring: 0.75}
+    - {model: preferential_attachment, edges_per_vertex: 5, power: 1}
+    - {model: preferential_attachment, edges_per_vertex: 5, power: 2}
+    - {model: gnm, edges_per_vertex: 50}
+    - {model: watts_strogatz, neighbours: 50, rewiring: 0.05}
+    - {model: watts_strogatz, neighbours: 50, rewiring: 0.75}
+    - {model: preferential_attachment, edges_per_vertex: 50, power: 1}
+    - {model: preferential_attachment, edges_per_vertex: 50, power: 2}
+
+# Figure 3
+shuffles:
+  samples: 1000
+  replicates: 1
+  k0: 16
+
+# Figures 4 and 5
+matching:
+  p: [0.001, 0.00316228, 0.01, 0.0316228, 0.1, 0.316228]
+  replicates: 30
+  max_iter: 20
+  tolerance: 0.03
+  limits: {}

@@ -1,0 +1,26 @@
+"""Our numbers beside the authors', cell by cell."""
+
+import pandas as pd
+
+from matchability import comparison
+from matchability.io.output import write_table
+from matchability.workflow.job import start
+from matchability.workflow.results import read_result
+
+job = start(snakemake)
+tables = {name: read_result(path) for name, path in snakemake.input.items()}
+matchings = tables["matchings"]
+all_vertices = matchings[matchings["c"] == 1]
+parts = [
+    comparison.compare_table1(tables["summaries"], tables["published_table1"], job.as_published),
+    comparison.compare_simulations(tables["figure1"], tables["published_simulations"], 1),
+    comparison.compare_simulations(tables["figure2"], tables["published_simulations"], 2),
+    comparison.compare_figure3(tables["shuffles"], tables["published_figure3"], job.as_published),
+    comparison.compare_figure4(all_vertices, tables["published_figure4"], job.as_published),
+    comparison.compare_figure5(matchings, tables["published_figure5"], job.as_published),
+]
+cells = pd.concat(parts, ignore_index=True)
+
+cells_path, summary_path = snakemake.output
+write_table(cells, cells_path)
+write_table(comparison.count_verdicts(cells), summary_path)

@@ -1,0 +1,60 @@
+# The checked config, and what every rule file uses.
+
+import os
+import re
+from pathlib import Path
+
+from snakemake.exceptions import WorkflowError
+from snakemake.settings.types import DeploymentMethod
+
+from matchability.errors import InputError
+from matchability.io.download import COPIES_VARIABLE
+from matchability.workflow.config import (
+    check_names,
+    check_simulation_sizes,
+    checked_config,
+    read_yaml,
+)
+from matchability.workflow.deliverables import Deliverables
+from matchability.workflow.lock import lock_until_exit
+from matchability.workflow.stages import Needs, Stage, beside
+
+ROOT = Path(workflow.basedir)
+SCRIPTS = ROOT / "scripts"
+# `--sdm conda` uses the environment made from environment.yml: Snakemake cannot make it, because it
+# would run `pip install -e .` in another folder. A name without that option calls for conda too.
+with_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+ENVIRONMENT = "matchability" if with_conda else str(ROOT / "environment.yml")
+SOURCES = read_yaml(ROOT / "resources/networks.yaml")
+
+
+configfile: ROOT / "config/config.yaml"
+
+
+try:
+    config.update(checked_config(config, read_yaml(ROOT / "workflow/schemas/config.schema.yaml")))
+    check_names("networks", config["networks"], SOURCES)
+    check_names("matching.limits", config["matching"]["limits"], SOURCES)
+    check_simulation_sizes(config["simulations"])
+except InputError as error:
+    raise SystemExit(f"Error: {error}") from None
+
+# Every job has one thread. Snakemake tells the other libraries so, but not Numba.
+os.environ.update(NUMBA_NUM_THREADS="1")
+# A relative folder means what it did where the command was typed, despite --directory.
+if copies := os.environ.get(COPIES_VARIABLE):
+    os.environ[COPIES_VARIABLE] = os.path.join(workflow.workdir_init, copies)
+
+deliverables = Deliverables()
+
+
+wildcard_constraints:
+    job=r"[\w.-]+",
+
+
+onstart:
+    try:
+        lock_until_exit(Path(".snakemake/run.lock"))
+    except InputError as error:
+        raise WorkflowError(str(error)) from None
+    deliverables.withdraw_stale()

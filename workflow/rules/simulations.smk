@@ -1,0 +1,79 @@
+# Figures 1 and 2: shuffles of simulated graphs.
+
+simulating = Stage(SCRIPTS / "simulate.py", "shuffles.csv")
+simulation_table = Stage(SCRIPTS / "tabulate_simulations.py", "replicates.csv", "means.csv")
+
+section = config["simulations"]
+# An upper bound on the edges, and on the neighbours that the shuffles of one graph visit.
+pairs = section["vertices"] ** 2 / 2
+visits = section["samples"] * sum(section["ks"]) * section["vertices"]
+SIMULATIONS = {}
+simulation_files = {}
+for figure in ("figure1", "figure2"):
+    runs = [
+        path
+        for setting in section[figure]
+        for path in simulating.add_replicates(
+            "_".join(str(setting[key]) for key in sorted(setting, key=lambda k: (k != "model", k))),
+            replicates=section["replicates"],
+            needs=Needs(megabytes=min(2e-4 * pairs, 4000), seconds=1e-9 * visits),
+            seed=config["seed"],
+            setting=setting,
+            vertices=section["vertices"],
+            ks=sorted(section["ks"]),
+            samples=section["samples"],
+        )
+    ]
+    SIMULATIONS[figure] = simulation_table.add(
+        figure,
+        {"runs": runs},
+        replicates=section["replicates"],
+        panels="model" if figure == "figure1" else "density",
+    )
+    means = beside(SIMULATIONS[figure], "means.csv")
+    simulation_files[figure] = [
+        *deliverables.table(figure, means),
+        *deliverables.table(f"{figure}_replicates", SIMULATIONS[figure]),
+        *deliverables.figure(figure, plotting.add(figure, {"table": means}, figure=figure)),
+    ]
+FIGURE1, FIGURE2 = simulation_files.values()
+
+
+rule simulate:
+    """Draw graphs from one model, and sample their shuffles."""
+    input:
+        unpack(simulating.inputs),
+    output:
+        simulating.output,
+    log:
+        simulating.log,
+    benchmark:
+        simulating.benchmark
+    conda:
+        ENVIRONMENT
+    resources:
+        **simulating.resources,
+    params:
+        job=simulating.params,
+    script:
+        simulating.script
+
+
+rule tabulate_simulations:
+    """Average over the graphs of each setting."""
+    input:
+        unpack(simulation_table.inputs),
+    output:
+        simulation_table.output,
+    log:
+        simulation_table.log,
+    benchmark:
+        simulation_table.benchmark
+    conda:
+        ENVIRONMENT
+    resources:
+        **simulation_table.resources,
+    params:
+        job=simulation_table.params,
+    script:
+        simulation_table.script

@@ -1,0 +1,82 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: The workflow's config. config/config.yaml holds the defaults.
+type: object
+additionalProperties: false
+properties:
+  seed: {type: integer, minimum: 0}
+
+  networks: {type: array, minItems: 1, uniqueItems: true, items: {type: string}}
+
+  graphs:
+    type: object
+    additionalProperties: false
+    properties:
+      as_published: {type: boolean}
+      bundled_karate: {type: boolean}
+
+  simulations:
+    type: object
+    additionalProperties: false
+    properties:
+      vertices: {type: integer, minimum: 3, maximum: 1000000}
+      replicates: &replicates {type: integer, minimum: 1, maximum: 10000}
+      samples: &samples {type: integer, minimum: 1, maximum: 100000000}
+      ks: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 2}}
+      figure1: &settings
+        type: array
+        minItems: 1
+        uniqueItems: true
+        items:
+          type: object
+          additionalProperties: false
+          required: [model]
+          properties:
+            model: {enum: [gnp, gnm, watts_strogatz, preferential_attachment]}
+            probability: &probability {type: number, minimum: 0, maximum: 1}
+            rewiring: *probability
+            neighbours: {type: integer, minimum: 1}
+            edges_per_vertex: {type: integer, minimum: 1}
+            power: {type: number, minimum: 0, maximum: 10}
+          allOf:
+            - if: {required: [model], properties: {model: {const: gnp}}}
+              then:
+                required: [probability]
+                propertyNames: {enum: [model, probability]}
+            - if: {required: [model], properties: {model: {const: gnm}}}
+              then:
+                required: [edges_per_vertex]
+                propertyNames: {enum: [model, edges_per_vertex]}
+            - if: {required: [model], properties: {model: {const: watts_strogatz}}}
+              then:
+                required: [neighbours, rewiring]
+                propertyNames: {enum: [model, neighbours, rewiring]}
+            - if: {required: [model], properties: {model: {const: preferential_attachment}}}
+              then:
+                required: [edges_per_vertex, power]
+                propertyNames: {enum: [model, edges_per_vertex, power]}
+      figure2: *settings
+
+  shuffles:
+    type: object
+    additionalProperties: false
+    properties:
+      samples: *samples
+      replicates: *replicates
+      k0: {type: integer, minimum: 2}
+
+  matching:
+    type: object
+    additionalProperties: false
+    properties:
+      p: {type: array, minItems: 1, uniqueItems: true, items: *probability}
+      replicates: *replicates
+      max_iter: &max_iter {type: integer, minimum: 0}
+      tolerance: {type: number, minimum: 0}
+      limits:
+        type: object
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          properties:
+            replicates: *replicates
+            max_iter: *max_iter
