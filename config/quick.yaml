@@ -1,14 +1,14 @@
 # Every table and figure, on small simulations and igraph's karate club. Nothing is downloaded.
-networks: [karate]
+networks: [2, 5, 10, 25, 50, 100, 160]
 
 graphs:
   bundled_karate: true
 
 simulations:
-  vertices: 100
+  vertices: 200
   replicates: 5
   samples: 200
-  ks: [2, 5, 10, 25, 50, 80]
+  ks: [2, 5, 10, 25, 50, 100, 160]
   figure1:
     - {model: gnp, probability: 0.1}
     - {model: gnp, probability: 0.5}

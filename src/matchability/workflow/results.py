@@ -6,14 +6,8 @@ import pandas as pd
 
 
 def read_result(path: str) -> pd.DataFrame:
-    """Read a stored table exactly: floats keep every bit, and a network may be called NA or 007."""
-    return pd.read_csv(
-        path,
-        dtype={"network": str},
-        keep_default_na=False,
-        na_values=[""],
-        float_precision="round_trip",
-    )
+    """Read a stored table, in which a network may be called NA or 007."""
+    return pd.read_csv(path, dtype={"network": str}, keep_default_na=False, na_values=[""])
 
 
 def read_results(paths: Iterable[str]) -> pd.DataFrame:

@@ -1,0 +1,11 @@
+# conda env create -f environment.yml && conda activate matchability
+# The packages are listed once, in pyproject.toml. Snakemake is not on conda-forge.
+name: matchability
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - pip
+  - pip:
+      - -e .[test]

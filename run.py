@@ -1,0 +1,74 @@
+#!/usr/bin/env python3
+"""Set the project up in .venv, and run it. Needs only Python 3.11 or later.
+
+python3 run.py test [pytest's arguments]        the tests
+python3 run.py quick [Snakemake's arguments]    every table and figure, small, with no download
+python3 run.py paper [Snakemake's arguments]    the whole paper
+python3 run.py lint                             the style and type checks
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+BIN = VENV / "bin"
+
+
+def install(extra):
+    """Install the project with one of its extras, unless .venv has that already."""
+    wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    # Written last, so that an interrupted set-up is done again.
+    record = VENV / f"installed-{extra or 'base'}-{wanted[:16]}"
+    if record.exists():
+        return
+    print(f"Installing into {VENV}", file=sys.stderr)
+    if not (BIN / "pip").exists():
+        venv.create(VENV, with_pip=True, symlinks=True)
+    target = f".[{extra}]" if extra else "."
+    call("python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target)
+    record.touch()
+
+
+def call(program, *arguments):
+    """Run one of .venv's programs, and stop if it fails."""
+    if status := subprocess.call([BIN / program, *arguments]):
+        sys.exit(status)
+
+
+def become(module, *arguments):
+    """Hand this process over, so that Ctrl-C and kill reach the program itself."""
+    os.execv(BIN / "python", [BIN / "python", "-m", module, *arguments])
+
+
+def main(command="", *arguments):
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"matchability needs Python 3.11 or later, not {sys.version.split()[0]}")
+    os.chdir(ROOT)
+    os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
+    if command == "test":
+        install("test")
+        become("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadgroup", *arguments)
+    elif command in ("quick", "paper"):
+        install(None)
+        config = ["--configfile=config/quick.yaml"] if command == "quick" else []
+        become("snakemake", *config, "--cores=all", *arguments)
+    elif command == "lint":
+        install("lint")
+        call("ruff", "check")
+        call("ruff", "format", "--check")
+        call("mypy")
+        call("snakefmt", "--check", "Snakefile", "workflow")
+        call("snakemake", "--lint")
+    elif command in ("-h", "--help"):
+        print(__doc__)
+    else:
+        sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

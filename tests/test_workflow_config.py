@@ -1,0 +1,72 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from snakemake.cli import parse_config
+from snakemake.utils import update_config
+
+from matchability.errors import InputError
+from matchability.workflow.config import check_simulation_sizes, checked_config, read_yaml
+from matchability.workflow.stages import batches
+
+ROOT = Path(__file__).parents[1]
+
+
+def checked(overrides):
+    config = read_yaml(ROOT / "config/config.yaml")
+    update_config(config, overrides)
+    config = checked_config(config, read_yaml(ROOT / "workflow/schemas/config.schema.yaml"))
+    check_simulation_sizes(config["simulations"])
+    return config
+
+
+def test_the_shipped_configs_are_valid():
+    for file in (ROOT / "config").glob("*.yaml"):
+        assert checked(read_yaml(file))["matching"]["max_iter"] == 20
+
+
+def test_text_from_the_command_line_gets_its_type():
+    entries = ["matching={p: [1e-3, 1], replicates: 4e1}", "graphs={as_published: false}"]
+    config = checked(parse_config([*entries, f"seed={2**70 + 1}"]))
+    assert repr(config["matching"]["p"]) == "[0.001, 1.0]"
+    assert repr(config["matching"]["replicates"]) == "40"
+    assert config["graphs"]["as_published"] is False
+    assert config["seed"] == 2**70 + 1
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ("netwroks=[karate]", "netwroks: no such key; did you mean networks"),
+        ("matching={replicate: 3}", "matching.replicate: no such key; did you mean replicates"),
+        ("matching={p: [0.1, 1.5]}", "matching.p[1]: 1.5 is greater than the maximum of 1"),
+        ("matching={p: [nan]}", "matching.p[0]: 'nan' is not of type 'number'"),
+        ("matching={p: [0.001, 1e-3]}", "matching.p: [0.001, 0.001] has non-unique"),
+        ("matching={p: 0.1}", "matching.p: '0.1' is not of type 'array'"),
+        ("matching={replicates: 2.5}", "matching.replicates: 2.5 is not of type 'integer'"),
+        ("networks=[]", "networks: [] should be non-empty"),
+        ("simulations={figure1: [{model: gnp}]}", "figure1[0]: 'probability' is a required"),
+        ("simulations={vertices: 300}", "simulations.ks: 400 is more than the 300"),
+        ("simulations={vertices: 90, ks: [2]}", "figure1[5].neighbours: 50 is more than the 44"),
+    ],
+)
+def test_a_bad_config_names_the_key_and_the_cause(entry, message):
+    with pytest.raises(InputError) as caught:
+        checked(parse_config([entry]))
+    assert message in str(caught.value)
+
+
+@given(st.integers(1, 40), st.integers(1, 12), st.integers(1, 40), st.integers(1, 12), st.data())
+def test_batches_compute_just_the_missing_replicates(before, size_before, wanted, size, data):
+    def numbers(spans):
+        return [number for first, last in spans for number in range(first, last + 1)]
+
+    stored = data.draw(st.sets(st.sampled_from(list(batches(before, size_before)))))
+    plan = list(batches(wanted, size, stored))
+    new = [span for span in plan if span not in stored]
+    assert numbers(plan)[:wanted] == list(range(1, wanted + 1))
+    assert set(numbers(new)) == set(range(1, wanted + 1)) - set(numbers(stored))
+    # A cluster job plans again in the middle of the run, and must find the same batches.
+    finished = data.draw(st.sets(st.sampled_from(plan)))
+    assert list(batches(wanted, size, stored | finished)) == plan
