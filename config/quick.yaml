@@ -1,5 +1,5 @@
 # Every table and figure, on small simulations and igraph's karate club. Nothing is downloaded.
-networks: [2, 5, 10, 25, 50, 100, 160]
+networks: [karate]
 
 graphs:
   bundled_karate: true
