@@ -1,0 +1,50 @@
+"""The `matchability` command."""
+
+from typing import Annotated
+
+import typer
+
+from matchability.cli.common import Commands
+from matchability.cli.corrupt import corrupt
+from matchability.cli.info import info
+
+app = typer.Typer(
+    cls=Commands,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    # Plain help: Rich's takes longer to import than all the rest.
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+# Commands, in the order that help lists them.
+app.command()(info)
+app.command()(corrupt)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"matchability {version('matchability')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _overview(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+    ] = False,
+) -> None:
+    """Match the vertices of two noisy observations of a network, and measure when that is possible.
+
+    \b
+    Example:
+      matchability info friends.csv
+    """
+
+
+def main() -> None:
+    """Run the command line."""
+    app(prog_name="matchability")
