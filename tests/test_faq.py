@@ -10,6 +10,7 @@ from scipy.optimize import linear_sum_assignment, quadratic_assignment
 import matchability as mt
 from matchability.matching.faq import first_iterate, frank_wolfe
 from matchability.matching.gradient import Gradient
+from matchability.matching.objective import Objective
 
 
 def random_matrix(rng, n, density, directed, weighted=True):
@@ -35,8 +36,8 @@ def test_iterates_equal_numpys_and_the_result_scipys(n, density, directed, from_
     a, b = (random_matrix(rng, n, density, directed) for _ in "ab")
     start = None if from_barycentre else rng.permutation(n)
     first = np.full((n, n), 1 / n) if from_barycentre else np.eye(n)[start]
-    graphs = mt.as_graph(a), mt.as_graph(b)
-    ours = list(islice(frank_wolfe(*graphs, Gradient(*graphs), first_iterate(start, n), 0), 8))
+    objective = Objective([(mt.as_graph(a), mt.as_graph(b))])
+    ours = list(islice(frank_wolfe(objective, Gradient(objective), first_iterate(start, n), 0), 8))
     assert len(ours) > 2
     for iterate, expected in zip(ours, numpy_iterates(a, b, first, 8), strict=False):
         dense = np.tensordot(iterate.weights, np.eye(n)[iterate.permutations], 1)
@@ -54,7 +55,7 @@ def test_iterates_equal_numpys_and_the_result_scipys(n, density, directed, from_
 def test_gradient_equals_the_matrix_products(n, density, directed, weighted):
     rng = np.random.default_rng(n)
     a, b = (random_matrix(rng, n, density, directed, weighted) for _ in "ab")
-    gradient = Gradient(mt.as_graph(a), mt.as_graph(b))
+    gradient = Gradient(Objective([(mt.as_graph(a), mt.as_graph(b))]))
     gradient.start_at_barycentre()
     permutation = rng.permutation(n)
     gradient.move_towards(permutation, 0.3)

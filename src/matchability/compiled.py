@@ -14,3 +14,9 @@ def kernel(function: Function) -> Function:
     A kernel may call only kernels of its own file: Numba's cache does not notice an edit elsewhere.
     """
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def float_kernel(function: Function) -> Function:
+    """As `kernel`, but free to reorder sums, so that they are vectorised. Values must be finite."""
+    options = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": True}
+    return cast(Function, numba.njit(**options)(function))  # type: ignore[call-overload]

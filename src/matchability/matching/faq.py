@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
+import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
 from matchability.errors import InputError
 from matchability.graph import Graph, GraphLike, as_graph
 from matchability.matching.assignment import assign
 from matchability.matching.gradient import Gradient
-from matchability.matching.objective import disagreements, overlap
+from matchability.matching.objective import Objective, disagreements
 from matchability.matching.result import Matching
 
 MAX_VERTICES = 50_000
@@ -28,6 +29,14 @@ class Iterate:
         """Return ⟨P, Q⟩ for the permutation Q."""
         shared = (self.permutations == permutation).sum(axis=1)
         return float(self.weights @ shared + 1 - self.weights.sum())
+
+    def inner(self, matrix: np.ndarray | sp.csr_array) -> float:
+        """Return ⟨P, matrix⟩."""
+        n, spread = matrix.shape[0], 1 - self.weights.sum()
+        if not n:
+            return 0.0
+        along = [matrix[np.arange(n), row].sum(dtype=np.float64) for row in self.permutations]
+        return self.weights @ along + (spread and spread * matrix.sum(dtype=np.float64) / n)
 
     def moved_towards(self, permutation: np.ndarray, step: float) -> "Iterate":
         """Return (1 − step) P + step Q."""
@@ -56,46 +65,70 @@ def faq(
     0
     """
     a, b = as_graph(a), as_graph(b)
-    _check_sizes(a, b)
+    if a.n != b.n:
+        raise InputError(
+            f"faq needs graphs of one size, but these have {a.n} and {b.n} vertices; "
+            'use match, which also has method="faq"'
+        )
     if max_iter < 0 or not tolerance >= 0:
         raise InputError(f"max_iter and tolerance cannot be negative: {max_iter}, {tolerance}")
-    iterate, iterations = first_iterate(start, a.n), 0
-    gradient = Gradient(a, b)
-    for following in islice(frank_wolfe(a, b, gradient, iterate, tolerance), max_iter):
+    mapping, iterations = maximise(
+        Objective([(a, b)]), first_iterate(start, a.n), max_iter, tolerance
+    )
+    return Matching(mapping, disagreements(a, b, mapping), iterations, a.labels, b.labels)
+
+
+def maximise(
+    objective: Objective, iterate: Iterate, max_iter: int = 30, tolerance: float = 0.03
+) -> tuple[np.ndarray, int]:
+    """Run FAQ from an iterate, and return the permutation and the number of iterations."""
+    if objective.n > MAX_VERTICES:
+        raise InputError(
+            f"FAQ on {objective.n:,} vertices needs {4 * objective.n**2 / 1e9:,.0f} GB or more; "
+            f"the limit is {MAX_VERTICES:,} vertices"
+        )
+    gradient, iterations = Gradient(objective), 0
+    for following in islice(frank_wolfe(objective, gradient, iterate, tolerance), max_iter):
         iterate, iterations = following, iterations + 1
-    mapping = _project(iterate, workspace=gradient.matrix)
-    return Matching(mapping, disagreements(a, b, mapping), iterations)
+    return _project(iterate, workspace=gradient.matrix), iterations
 
 
 def frank_wolfe(
-    a: Graph, b: Graph, gradient: Gradient, iterate: Iterate, tolerance: float
+    objective: Objective, gradient: Gradient, iterate: Iterate, tolerance: float
 ) -> Iterator[Iterate]:
-    """Yield the iterate after each iteration, until the search has converged."""
-    if len(iterate.weights):
-        gradient.move_towards(iterate.permutations[0], 1.0)
-        objective, squared_norm = overlap(a, b, iterate.permutations[0]), float(a.n)
-    else:
+    """Yield the iterate after each iteration, until the search has converged.
+
+    The first iterate holds one permutation at most.
+    """
+    n, rows = objective.n, np.arange(objective.n)
+    spread = 1 - iterate.weights.sum()
+    if spread:
         gradient.start_at_barycentre()
-        objective, squared_norm = gradient.matrix.sum(dtype=np.float64) / max(a.n, 1), 1.0
-    rows = np.arange(a.n)
+    for permutation, weight in zip(iterate.permutations, iterate.weights, strict=True):
+        gradient.move_towards(permutation, weight)
+    # With G half the gradient, f(P) = ⟨G, P⟩ + ⟨L, P⟩ / 2.
+    linear = 0.0 if objective.linear is None else iterate.inner(objective.linear)
+    value = iterate.inner(gradient.matrix) + linear / 2
+    squared_norm = spread**2 + (1 - spread) * (2 * spread + (1 - spread) * n)
     while True:
         target = assign(gradient.matrix)
-        mixed = gradient.matrix[rows, target].sum(dtype=np.float64)
-        at_target = overlap(a, b, target)
+        mixed = gradient.matrix[rows, target].sum(dtype=np.float64) + linear / 2
+        at_target = objective(target)
         # Along the segment, the objective grows by slope · step + curvature · step².
-        slope, curvature = 2 * (mixed - objective), objective - 2 * mixed + at_target
+        slope, curvature = 2 * (mixed - value), value - 2 * mixed + at_target
         step = min(1.0, max(0.0, -slope / (2 * curvature))) if curvature < 0 else 1.0
         gain = slope * step + curvature * step**2
-        if gain <= 1e-12 * abs(objective):
+        if gain <= 1e-12 * abs(value):
             yield iterate
             return
         agreement = iterate.agreement(target)
-        squared_move = step**2 * (squared_norm - 2 * agreement + a.n)
+        squared_move = step**2 * (squared_norm - 2 * agreement + n)
         squared_norm += 2 * step * (agreement - squared_norm) + squared_move
-        objective += gain
+        value += gain
+        linear += step * (objective.linear_part(target) - linear)
         iterate = iterate.moved_towards(target, step)
         yield iterate
-        if squared_move < tolerance**2 * a.n:
+        if squared_move < tolerance**2 * n:
             return
         gradient.move_towards(target, step)
 
@@ -118,13 +151,3 @@ def first_iterate(start: ArrayLike | None, n: int) -> Iterate:
     if permutation.shape != (n,) or not np.array_equal(np.sort(permutation), np.arange(n)):
         raise InputError(f"start must be a permutation: each number from 0 to {n - 1}, once")
     return Iterate(permutation.astype(np.int64)[np.newaxis], np.ones(1))
-
-
-def _check_sizes(a: Graph, b: Graph) -> None:
-    if a.n != b.n:
-        raise InputError(f"FAQ needs graphs of one size, but these have {a.n} and {b.n} vertices")
-    if a.n > MAX_VERTICES:
-        raise InputError(
-            f"FAQ on {a.n:,} vertices needs {4 * a.n**2 / 1e9:,.0f} GB or more; "
-            f"the limit is {MAX_VERTICES:,} vertices"
-        )

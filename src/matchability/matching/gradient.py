@@ -4,41 +4,46 @@ import numpy as np
 
 from matchability.compiled import kernel
 from matchability.graph import Graph
-from matchability.matching.objective import entry_weights
+from matchability.matching.objective import Objective
 
 # Above this product of the two densities, BLAS beats adding up weighted rows.
 DENSE_PRODUCT = 0.02
 
 
 class Gradient:
-    """Half the gradient of tr(AᵀPBPᵀ): `matrix` is (APBᵀ + AᵀPB) / 2, or APB if undirected.
+    """Half the objective's gradient: `matrix` is (Σ (APBᵀ + AᵀPB) + L) / 2.
 
-    It is linear in P, so a step towards a permutation Q blends in the gradient at Q, whose row i
+    It is affine in P, so a step towards a permutation Q blends in the gradient at Q. Row i of AQB
     is the sum of the rows Q(k) of B over the neighbours k of i.
     """
 
-    def __init__(self, a: Graph, b: Graph) -> None:
-        self._terms = [(a, b)]
-        if a.directed or b.directed:
-            self._terms = [(a, _reversed(b)), (_reversed(a), b)]
-        unweighted = a.weights is None and b.weights is None
-        self._bits = [_pack(b.indptr, b.indices) for _, b in self._terms] if unweighted else []
+    def __init__(self, objective: Objective) -> None:
+        self._terms = []  # (share, A, B) for each product APB
+        for a, b in objective.layers:
+            if a.directed or b.directed:
+                self._terms += [(0.5, a, _reversed(b)), (0.5, _reversed(a), b)]
+            else:
+                self._terms += [(1.0, a, b)]
+        plain = all(a.weights is None and b.weights is None for a, b in objective.layers)
+        self._bits = [_pack(b.indptr, b.indices) for _, _, b in self._terms] if plain else []
+        self._linear = None if objective.linear is None else objective.linear.tocoo()
         # Counts of neighbours are exact in single precision.
-        self.matrix = np.zeros((a.n, a.n), np.float32 if unweighted else np.float64)
+        self.matrix = np.zeros((objective.n, objective.n), np.float32 if plain else np.float64)
 
     def start_at_barycentre(self) -> None:
         """Set P to 1/n everywhere."""
-        for a, b in self._terms:
-            out_strength = a.adjacency.sum(axis=1) / (a.n * len(self._terms))
+        self.matrix.fill(0)
+        for share, a, b in self._terms:
+            out_strength = share * a.adjacency.sum(axis=1) / a.n
             in_strength = np.bincount(b.indices, b.weights, minlength=b.n)
             for row, strength in zip(self.matrix, out_strength, strict=True):
                 row += strength * in_strength
+        self._add_linear(1.0)
 
     def move_towards(self, permutation: np.ndarray, step: float) -> None:
         """Replace P by (1 − step) P + step Q."""
-        share = step / len(self._terms)
-        for term, (a, b) in enumerate(self._terms):
-            keep = 1.0 if term else 1.0 - step
+        for term, (share, a, b) in enumerate(self._terms):
+            keep, share = 1.0 if term else 1.0 - step, share * step
             images = permutation[a.indices]
             if self._bits:
                 _blend_bit_rows(self.matrix, keep, share, a.indptr, images, self._bits[term])
@@ -46,16 +51,15 @@ class Gradient:
                 self.matrix *= keep
                 self.matrix += (share * a.adjacency.toarray()) @ b.adjacency.toarray()[permutation]
             else:
+                rows = a.indptr, images, share * a.adjacency.data
                 _blend_weighted_rows(
-                    self.matrix,
-                    keep,
-                    a.indptr,
-                    images,
-                    share * a.adjacency.data,
-                    b.indptr,
-                    b.indices,
-                    entry_weights(b),
+                    self.matrix, keep, *rows, b.indptr, b.indices, b.adjacency.data
                 )
+        self._add_linear(step)
+
+    def _add_linear(self, share: float) -> None:
+        if self._linear is not None:
+            self.matrix[self._linear.coords] += share / 2 * self._linear.data
 
 
 def _reversed(graph: Graph) -> Graph:
@@ -132,5 +136,4 @@ def _blend_weighted_rows(
             target[column] *= keep
         for edge in range(indptr[row], indptr[row + 1]):
             for entry in range(b_indptr[images[edge]], b_indptr[images[edge] + 1]):
-                weight = b_weights[entry] if len(b_weights) else 1.0
-                target[b_indices[entry]] += shares[edge] * weight
+                target[b_indices[entry]] += shares[edge] * b_weights[entry]

@@ -1,16 +1,47 @@
 """How well a mapping aligns two graphs."""
 
+from dataclasses import dataclass
+
 import numpy as np
+import scipy.sparse as sp
 
 from matchability.compiled import kernel
 from matchability.graph import Graph
 
 
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """f(P) = Σ tr(AᵀPBPᵀ) + ⟨L, P⟩, over the layers (A, B), with a gain L for single pairs."""
+
+    layers: list[tuple[Graph, Graph]]
+    linear: sp.csr_array | None = None
+
+    @property
+    def n(self) -> int:
+        """The number of vertices of each graph."""
+        return self.layers[0][0].n
+
+    def __call__(self, permutation: np.ndarray) -> float:
+        edges = sum(overlap(a, b, permutation) for a, b in self.layers)
+        return edges + self.linear_part(permutation)
+
+    def linear_part(self, permutation: np.ndarray) -> float:
+        """Return ⟨L, P⟩."""
+        if self.linear is None or not self.n:
+            return 0.0
+        return float(self.linear[np.arange(self.n), permutation].sum())
+
+
 def overlap(a: Graph, b: Graph, mapping: np.ndarray) -> float:
-    """Return Σ A[i, k] B[mapping[i], mapping[k]] over ordered pairs, which FAQ maximises."""
-    return _overlap(
-        a.indptr, a.indices, entry_weights(a), b.indptr, b.indices, entry_weights(b), mapping
-    )
+    """Return Σ A[i, k] B[mapping[i], mapping[k]] over ordered pairs."""
+    images = edge_images(a, b, mapping)
+    conserved = images >= 0
+    products = np.ones(np.count_nonzero(conserved))
+    if a.weights is not None:
+        products *= a.weights[conserved]
+    if b.weights is not None:
+        products *= b.weights[images[conserved]]
+    return float(products.sum())
 
 
 def disagreements(a: Graph, b: Graph, mapping: np.ndarray) -> float:
@@ -22,20 +53,23 @@ def disagreements(a: Graph, b: Graph, mapping: np.ndarray) -> float:
     squares = _sum_of_squares(a) + _sum_of_squares(b) - 2 * overlap(a, b, mapping)
     if not (a.directed or b.directed):
         # Each pair was counted from both ends, and each loop only once.
-        loops_a, loops_b = loop_weights(a), loop_weights(b)
+        loops_a, loops_b = _loop_weights(a), _loop_weights(b)
         shared = loops_a[mapping >= 0] @ loops_b[mapping[mapping >= 0]]
         squares = (squares + loops_a @ loops_a + loops_b @ loops_b - 2 * shared) / 2
     return round(squares) if a.weights is None and b.weights is None else max(float(squares), 0.0)
 
 
-def entry_weights(graph: Graph) -> np.ndarray:
-    """Return the weights as kernels take them: an empty array stands for all ones."""
-    return np.empty(0) if graph.weights is None else graph.weights
+def edge_images(a: Graph, b: Graph, mapping: np.ndarray) -> np.ndarray:
+    """Return, for each entry of `a.indices`, the entry of `b.indices` that it maps to, or −1."""
+    return _images(a.indptr, a.indices, b.indptr, b.indices, np.asarray(mapping, np.int64))
 
 
-def loop_weights(graph: Graph) -> np.ndarray:
-    """Return the diagonal of the adjacency matrix."""
-    return _diagonal(graph.indptr, graph.indices, entry_weights(graph))
+def _loop_weights(graph: Graph) -> np.ndarray:
+    vertices = np.arange(graph.n + 1)
+    entries = _images(
+        vertices, vertices[:-1].astype(np.int32), graph.indptr, graph.indices, vertices[:-1]
+    )
+    return (entries >= 0) * (1.0 if graph.weights is None else graph.weights[entries])
 
 
 def _sum_of_squares(graph: Graph) -> float:
@@ -43,43 +77,29 @@ def _sum_of_squares(graph: Graph) -> float:
 
 
 @kernel
-def _entry(
-    indptr: np.ndarray, indices: np.ndarray, weights: np.ndarray, row: int, column: int
-) -> float:
-    low, high = indptr[row], indptr[row + 1]
-    while low < high:
-        middle = (low + high) >> 1
-        if indices[middle] == column:
-            return weights[middle] if len(weights) else 1.0
-        low, high = (middle + 1, high) if indices[middle] < column else (low, middle)
-    return 0.0
-
-
-@kernel
-def _diagonal(indptr: np.ndarray, indices: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    diagonal = np.empty(len(indptr) - 1)
-    for row in range(len(diagonal)):
-        diagonal[row] = _entry(indptr, indices, weights, row, row)
-    return diagonal
-
-
-@kernel
-def _overlap(
+def _images(
     a_indptr: np.ndarray,
     a_indices: np.ndarray,
-    a_weights: np.ndarray,
     b_indptr: np.ndarray,
     b_indices: np.ndarray,
-    b_weights: np.ndarray,
     mapping: np.ndarray,
-) -> float:
-    """Look up the image of each edge of `a`, so that a dense `b` costs only a logarithm."""
-    total = 0.0
-    for row in range(len(mapping)):
-        if mapping[row] >= 0:
-            for edge in range(a_indptr[row], a_indptr[row + 1]):
-                image = _entry(
-                    b_indptr, b_indices, b_weights, mapping[row], mapping[a_indices[edge]]
-                )
-                total += image * a_weights[edge] if len(a_weights) else image
-    return total
+) -> np.ndarray:
+    """Mark each row of `b` in a table, or bisect it where it is much longer than that of `a`."""
+    images = np.full(len(a_indices), -1)
+    marks = np.full(len(b_indptr), -1)
+    for row, image in enumerate(mapping):
+        if image < 0:
+            continue
+        first, last = b_indptr[image], b_indptr[image + 1]
+        marked = last - first < 50 * (a_indptr[row + 1] - a_indptr[row])
+        for entry in range(first, last if marked else first):
+            marks[b_indices[entry]] = entry
+        for edge in range(a_indptr[row], a_indptr[row + 1]):
+            column = mapping[a_indices[edge]]
+            low, high = (marks[column], 0) if marked else (first, last)
+            while not marked and low < high:
+                middle = (low + high) >> 1
+                low, high = (middle + 1, high) if b_indices[middle] < column else (low, middle)
+            if first <= low < last and b_indices[low] == column:
+                images[edge] = low
+    return images
