@@ -2,13 +2,15 @@
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/stage.smk"
 include: "workflow/rules/networks.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/simulations.smk"
 include: "workflow/rules/shuffles.smk"
 include: "workflow/rules/matching.smk"
 include: "workflow/rules/comparison.smk"
-# Last, because it needs to know every deliverable.
+# Last, because they need to know every deliverable.
+include: "workflow/rules/report.smk"
 include: "workflow/rules/deliver.smk"
 
 

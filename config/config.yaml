@@ -3,6 +3,9 @@ seed: 1
 
 networks: [karate, celegans, polblogs, yeast, arxiv]
 
+# Further networks: `name: path`, or `name: {url: ..., sha256: ...}`.
+own_networks: {}
+
 graphs:
   as_published: false
   bundled_karate: false

@@ -8,9 +8,12 @@ from snakemake.utils import update_config
 
 from matchability.errors import InputError
 from matchability.workflow.config import check_simulation_sizes, checked_config, read_yaml
+from matchability.workflow.networks import chosen_networks
 from matchability.workflow.stages import batches
 
 ROOT = Path(__file__).parents[1]
+PAPER = read_yaml(ROOT / "resources/networks.yaml")
+SUM = "aB" * 32
 
 
 def checked(overrides):
@@ -18,7 +21,7 @@ def checked(overrides):
     update_config(config, overrides)
     config = checked_config(config, read_yaml(ROOT / "workflow/schemas/config.schema.yaml"))
     check_simulation_sizes(config["simulations"])
-    return config
+    return config | {"networks": chosen_networks(config, PAPER)}
 
 
 def test_the_shipped_configs_are_valid():
@@ -45,7 +48,16 @@ def test_text_from_the_command_line_gets_its_type():
         ("matching={p: [0.001, 1e-3]}", "matching.p: [0.001, 0.001] has non-unique"),
         ("matching={p: 0.1}", "matching.p: '0.1' is not of type 'array'"),
         ("matching={replicates: 2.5}", "matching.replicates: 2.5 is not of type 'integer'"),
-        ("networks=[]", "networks: [] should be non-empty"),
+        ("networks=[]", "networks: name at least one"),
+        ("matching={limits: {arxv: {}}}", "matching.limits: 'arxv' is unknown; did you mean arxiv"),
+        ("own_networks={mine: none.csv}", "none.csv is not a file that can be read"),
+        ("own_networks={mine: .}", "is not a file that can be read"),
+        ("own_networks={mine: {}}", "own_networks.mine: give either a path or a url"),
+        ("own_networks={mine: {pth: a}}", "own_networks.mine.pth: no such key; did you mean path"),
+        ("own_networks={mine: 'https://a.invalid/b'}", "own_networks.mine: a URL needs a checksum"),
+        ("own_networks={mine: {url: 'https://a.invalid/b'}}", "mine: 'sha256' is a dependency"),
+        ("own_networks={yeast: a.csv}", "own_networks.yeast: one of the paper's networks"),
+        ("own_networks={'=1+1': a.csv}", "own_networks.=1+1: a name starts with a letter"),
         ("simulations={figure1: [{model: gnp}]}", "figure1[0]: 'probability' is a required"),
         ("simulations={vertices: 300}", "simulations.ks: 400 is more than the 300"),
         ("simulations={vertices: 90, ks: [2]}", "figure1[5].neighbours: 50 is more than the 44"),
@@ -55,6 +67,21 @@ def test_a_bad_config_names_the_key_and_the_cause(entry, message):
     with pytest.raises(InputError) as caught:
         checked(parse_config([entry]))
     assert message in str(caught.value)
+
+
+def test_networks_come_in_one_order_however_they_are_listed():
+    own = {"b": __file__, "a": {"path": __file__}}
+    networks = checked({"networks": ["yeast", "b", "karate"], "own_networks": own})["networks"]
+    assert list(networks) == ["karate", "yeast", "a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("ending", "file"), [("a%20b.csv.gz?raw=1", "a_b.csv.gz"), ("", "_"), ("a/%2E%2E", "_")]
+)
+def test_a_download_is_named_after_its_url(ending, file):
+    own = {"mine": {"url": f"https://a.invalid/{ending}", "sha256": SUM}}
+    source = checked({"own_networks": own})["networks"]["mine"]
+    assert (source["file"], source["sha256"]) == (file, SUM.lower())
 
 
 @given(st.integers(1, 40), st.integers(1, 12), st.integers(1, 40), st.integers(1, 12), st.data())

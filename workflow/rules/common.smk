@@ -8,7 +8,7 @@ from snakemake.exceptions import WorkflowError
 from snakemake.settings.types import DeploymentMethod
 
 from matchability.errors import InputError
-from matchability.io.download import COPIES_VARIABLE
+from matchability.io.download import COPIES_VARIABLE, file_sha256
 from matchability.workflow.config import (
     check_names,
     check_simulation_sizes,
@@ -17,7 +17,9 @@ from matchability.workflow.config import (
 )
 from matchability.workflow.deliverables import Deliverables
 from matchability.workflow.lock import lock_until_exit
-from matchability.workflow.stages import Needs, Stage, beside
+from matchability.workflow.needs import Needs, by_size, file_needs, matching_needs, shuffling_needs
+from matchability.workflow.networks import chosen_networks
+from matchability.workflow.stages import Stage, beside
 
 ROOT = Path(workflow.basedir)
 SCRIPTS = ROOT / "scripts"
@@ -33,8 +35,7 @@ configfile: ROOT / "config/config.yaml"
 
 try:
     config.update(checked_config(config, read_yaml(ROOT / "workflow/schemas/config.schema.yaml")))
-    check_names("networks", config["networks"], SOURCES)
-    check_names("matching.limits", config["matching"]["limits"], SOURCES)
+    NETWORKS = chosen_networks(config, SOURCES)
     check_simulation_sizes(config["simulations"])
 except InputError as error:
     raise SystemExit(f"Error: {error}") from None

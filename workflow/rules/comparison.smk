@@ -1,6 +1,6 @@
 # Our numbers beside the authors'.
 
-comparing = Stage(SCRIPTS / "compare.py", "comparison.csv", "summary.csv")
+comparing = stage("compare.py", "comparison.csv", "summary.csv", local=True)
 
 published = {file.stem: file for file in (ROOT / "resources/published").glob("*.csv")}
 cells = comparing.add(
@@ -18,23 +18,3 @@ COMPARISON = [
     *deliverables.table("comparison", cells),
     *deliverables.table("comparison_summary", beside(cells, "summary.csv")),
 ]
-
-
-rule compare:
-    """Mark each cell as agreeing with the authors' or not."""
-    input:
-        unpack(comparing.inputs),
-    output:
-        comparing.output,
-    log:
-        comparing.log,
-    benchmark:
-        comparing.benchmark
-    conda:
-        ENVIRONMENT
-    resources:
-        **comparing.resources,
-    params:
-        job=comparing.params,
-    script:
-        comparing.script

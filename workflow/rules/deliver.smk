@@ -6,7 +6,11 @@ rule deliver:
     input:
         unpack(deliverables.inputs),
     output:
-        "results/{deliverable}",
+        report(
+            "results/{deliverable}",
+            caption="../report/caption.rst",
+            category=lambda wildcards: Path(wildcards.deliverable).parent.name.capitalize(),
+        ),
     log:
         "results/logs/deliver/{deliverable}.log",
     wildcard_constraints:
@@ -14,5 +18,7 @@ rule deliver:
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        caption=lambda wildcards: CAPTIONS.get(Path(wildcards.deliverable).stem, ""),
     shell:
         "(cp {input.stored:q} {output:q}.draft && mv {output:q}.draft {output:q}) 2>{log:q}"

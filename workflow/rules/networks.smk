@@ -1,28 +1,47 @@
 # The real networks, and Table 1.
 
-loading = Stage(SCRIPTS / "load_network.py", "graph.npz")
-summarising = Stage(SCRIPTS / "summarise_network.py", "summary.csv")
-summary_table = Stage(SCRIPTS / "tabulate_networks.py", "table1.csv")
+loading = stage("load_network.py", "graph.npz", priority=2)
+loading_own = stage("load_own_network.py", "graph.npz", priority=2)
+summarising = stage("summarise_network.py", "summary.csv")
+summary_table = stage("tabulate_networks.py", "table1.csv", local=True)
 
-# In the order of SOURCES, so that the order in the config changes nothing.
-NETWORKS = [name for name in SOURCES if name in config["networks"]]
-VERTICES = {name: SOURCES[name]["vertices"] for name in NETWORKS}
+# None for a user's network, whose size is not known until it has been read.
+VERTICES = {name: source.get("vertices") for name, source in NETWORKS.items()}
 DOWNLOADS = {}
 GRAPHS = {}
-for name in NETWORKS:
-    source = SOURCES[name]
-    download = f"{source['sha256'][:16]}/{source['file']}"
-    DOWNLOADS[download] = source
-    bundled = name == "karate" and config["graphs"]["bundled_karate"]
-    GRAPHS[name] = loading.add(
-        name,
-        {} if bundled else {"file": f"results/downloads/{download}"},
-        network=name,
-        sha256=None if bundled else source["sha256"],
-        as_published=config["graphs"]["as_published"],
-    )
+for name, source in NETWORKS.items():
+    if file := source.get("path"):
+        sha256 = file_sha256(file)
+    else:
+        sha256 = source["sha256"]
+        download = f"{sha256[:16]}/{source['file']}"
+        DOWNLOADS[download] = source | {"own": name not in SOURCES}
+        file = f"results/downloads/{download}"
 
-summaries = [summarising.add(name, {"graph": GRAPHS[name]}, network=name) for name in NETWORKS]
+    if name in SOURCES:
+        bundled = name == "karate" and config["graphs"]["bundled_karate"]
+        GRAPHS[name] = loading.add(
+            name,
+            {} if bundled else {"file": file},
+            network=name,
+            sha256=None if bundled else sha256,
+            as_published=config["graphs"]["as_published"],
+        )
+    else:
+        GRAPHS[name] = loading_own.add(
+            name,
+            {"file": file},
+            needs=file_needs,
+            sha256=sha256,
+            # The same bytes are read another way under another suffix.
+            suffixes=Path(source["file"]).suffixes,
+            options=source.get("options", {}),
+        )
+
+summaries = [
+    summarising.add(name, {"graph": graph}, needs=file_needs, network=name)
+    for name, graph in GRAPHS.items()
+]
 SUMMARIES = summary_table.add("table1", {"summaries": summaries})
 TABLE1 = deliverables.table("table1", SUMMARIES)
 
@@ -41,66 +60,6 @@ rule download:
     params:
         url=lambda wildcards: DOWNLOADS[wildcards.download]["url"],
         sha256=lambda wildcards: DOWNLOADS[wildcards.download]["sha256"],
+        own=lambda wildcards: DOWNLOADS[wildcards.download]["own"],
     script:
         "../../scripts/download.py"
-
-
-rule load_network:
-    """Read a network's file into the form that later jobs load."""
-    input:
-        unpack(loading.inputs),
-    output:
-        loading.output,
-    log:
-        loading.log,
-    benchmark:
-        loading.benchmark
-    priority: 2
-    conda:
-        ENVIRONMENT
-    resources:
-        **loading.resources,
-    params:
-        job=loading.params,
-    script:
-        loading.script
-
-
-rule summarise_network:
-    """Compute a network's row of Table 1."""
-    input:
-        unpack(summarising.inputs),
-    output:
-        summarising.output,
-    log:
-        summarising.log,
-    benchmark:
-        summarising.benchmark
-    conda:
-        ENVIRONMENT
-    resources:
-        **summarising.resources,
-    params:
-        job=summarising.params,
-    script:
-        summarising.script
-
-
-rule tabulate_networks:
-    """Stack the rows of Table 1."""
-    input:
-        unpack(summary_table.inputs),
-    output:
-        summary_table.output,
-    log:
-        summary_table.log,
-    benchmark:
-        summary_table.benchmark
-    conda:
-        ENVIRONMENT
-    resources:
-        **summary_table.resources,
-    params:
-        job=summary_table.params,
-    script:
-        summary_table.script

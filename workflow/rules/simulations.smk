@@ -1,7 +1,7 @@
 # Figures 1 and 2: shuffles of simulated graphs.
 
-simulating = Stage(SCRIPTS / "simulate.py", "shuffles.csv")
-simulation_table = Stage(SCRIPTS / "tabulate_simulations.py", "replicates.csv", "means.csv")
+simulating = stage("simulate.py", "shuffles.csv")
+simulation_table = stage("tabulate_simulations.py", "replicates.csv", "means.csv", local=True)
 
 section = config["simulations"]
 # An upper bound on the edges, and on the neighbours that the shuffles of one graph visit.
@@ -37,43 +37,3 @@ for figure in ("figure1", "figure2"):
         *deliverables.figure(figure, plotting.add(figure, {"table": means}, figure=figure)),
     ]
 FIGURE1, FIGURE2 = simulation_files.values()
-
-
-rule simulate:
-    """Draw graphs from one model, and sample their shuffles."""
-    input:
-        unpack(simulating.inputs),
-    output:
-        simulating.output,
-    log:
-        simulating.log,
-    benchmark:
-        simulating.benchmark
-    conda:
-        ENVIRONMENT
-    resources:
-        **simulating.resources,
-    params:
-        job=simulating.params,
-    script:
-        simulating.script
-
-
-rule tabulate_simulations:
-    """Average over the graphs of each setting."""
-    input:
-        unpack(simulation_table.inputs),
-    output:
-        simulation_table.output,
-    log:
-        simulation_table.log,
-    benchmark:
-        simulation_table.benchmark
-    conda:
-        ENVIRONMENT
-    resources:
-        **simulation_table.resources,
-    params:
-        job=simulation_table.params,
-    script:
-        simulation_table.script

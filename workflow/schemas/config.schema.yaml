@@ -5,7 +5,21 @@ additionalProperties: false
 properties:
   seed: {type: integer, minimum: 0}
 
-  networks: {type: array, minItems: 1, uniqueItems: true, items: {type: string}}
+  networks: {type: array, uniqueItems: true, items: {type: string}}
+
+  own_networks:
+    type: object
+    additionalProperties:
+      type: [string, object]
+      additionalProperties: false
+      dependentRequired: {url: [sha256], sha256: [url], file: [url]}
+      properties:
+        path: {type: string}
+        url: {type: string, pattern: "^(https?|ftp)://"}
+        sha256: {type: string, pattern: "^[0-9a-fA-F]{64}$"}
+        file: {type: string}
+        options:
+          type: object
 
   graphs:
     type: object

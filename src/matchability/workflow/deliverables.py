@@ -48,8 +48,12 @@ class Deliverables:
 
     def withdraw_stale(self) -> None:
         """Remove other configs' deliverables, so that a run that stops leaves no mixture."""
-        for path in filter(self._is_stale, self._stored):
+        for path in self.stale():
             Path(path).unlink()
+
+    def stale(self) -> list[str]:
+        """Return the deliverables that exist, and are not the current config's results."""
+        return list(filter(self._is_stale, self._stored))
 
     def _is_stale(self, path: str) -> bool:
         stored = self._stored[path]

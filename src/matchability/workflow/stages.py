@@ -13,28 +13,25 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from snakemake.io import ancient
+
 from matchability.io.download import file_sha256
 from matchability.workflow.fingerprint import digest, fingerprint
+from matchability.workflow.needs import LateNeeds, Needs
 
 Inputs = Mapping[str, str | list[str] | Path]
 
-
-@dataclass(frozen=True)
-class Needs:
-    """What a job needs on top of starting Python and compiling kernels."""
-
-    megabytes: float = 0
-    seconds: float = 0
-
-
 LITTLE = Needs()
+# Replicates in a batch, when their cost is not known in advance.
+UNSIZED_BATCH = 30
 
 
 @dataclass(frozen=True)
 class _Job:
     inputs: Inputs
     settings: dict[str, Any]
-    needs: Needs
+    needs: Needs | LateNeeds
+    repeats: int = 1
 
 
 class Stage:
@@ -53,7 +50,12 @@ class Stage:
         self._jobs: dict[str, _Job] = {}
 
     def add(
-        self, label: str, inputs: Inputs | None = None, *, needs: Needs = LITTLE, **settings: Any
+        self,
+        label: str,
+        inputs: Inputs | None = None,
+        *,
+        needs: Needs | LateNeeds = LITTLE,
+        **settings: Any,
     ) -> str:
         """Plan a job and return the path of its first file; `beside` gives the others.
 
@@ -70,7 +72,7 @@ class Stage:
         inputs: Inputs | None = None,
         *,
         replicates: int,
-        needs: Needs,
+        needs: Needs | LateNeeds,
         **settings: Any,
     ) -> list[str]:
         """Plan replicates 1 to `replicates` in batches of about a minute, and return their paths.
@@ -84,31 +86,46 @@ class Stage:
             for file in Path().glob(self.output[0].format(job=f"{name}_*"))
             if (span := re.search(r"_(\d+)-(\d+)$", file.parent.name))
         ]
+        per_job = UNSIZED_BATCH if callable(needs) else math.ceil(60 / max(needs.seconds, 0.01))
         paths = []
-        for first, last in batches(replicates, math.ceil(60 / max(needs.seconds, 0.01)), stored):
+        for first, last in batches(replicates, per_job, stored):
             numbers = list(range(first, last + 1))
-            together = Needs(needs.megabytes, needs.seconds * len(numbers))
-            job = _Job(inputs or {}, {**settings, "replicates": numbers}, together)
+            job = _Job(inputs or {}, {**settings, "replicates": numbers}, needs, len(numbers))
             paths.append(self._plan(f"{name}_{first}-{last}", job))
         return paths
 
     def inputs(self, wildcards: Any) -> dict[str, Any]:
         """Return a job's inputs by name, for `input: unpack(...)`."""
-        # Not ancient(): when such an input is made again, as after a kill, Snakemake skips the jobs
-        # that follow it, even those that never ran, and reports success.
-        return dict(self._jobs[wildcards.job].inputs)
+        if wildcards.job not in self._jobs:
+            # A cluster job plans again when it starts.
+            raise SystemExit(
+                f"Error: {wildcards.job} is not planned. If the config, the code or a network's "
+                "file was edited during the run, start the run again"
+            )
+        # The date of a file from outside means nothing. Other inputs must not be ancient(): when
+        # one is made again, as after a kill, Snakemake skips the jobs that follow it, even those
+        # that never ran, and reports success.
+        return {
+            name: ancient(str(value)) if isinstance(value, Path) else value
+            for name, value in self._jobs[wildcards.job].inputs.items()
+        }
 
     def params(self, wildcards: Any) -> dict[str, Any]:
         """Return what `job.start` reads, for `params: job=...`."""
         settings = self._jobs[wildcards.job].settings
         return {"script": self.script, "code": self._code, "settings": settings}
 
-    def _megabytes(self, wildcards: Any, attempt: int) -> int:
-        return math.ceil(600 + self._jobs[wildcards.job].needs.megabytes) * attempt
+    def _megabytes(self, wildcards: Any, input: Any, attempt: int) -> int:
+        return math.ceil(600 + self._needs(wildcards, input).megabytes) * attempt
 
-    def _minutes(self, wildcards: Any, attempt: int) -> int:
+    def _minutes(self, wildcards: Any, input: Any, attempt: int) -> int:
         # Five times the estimate, for slower machines.
-        return math.ceil(5 + 5 * self._jobs[wildcards.job].needs.seconds / 60) * attempt
+        return math.ceil(5 + 5 * self._needs(wildcards, input).seconds / 60) * attempt
+
+    def _needs(self, wildcards: Any, inputs: Any) -> Needs:
+        job = self._jobs[wildcards.job]
+        needs = job.needs(inputs) if callable(job.needs) else job.needs
+        return Needs(needs.megabytes, needs.seconds * job.repeats)
 
     def _name(self, label: str, job: _Job) -> str:
         inputs = {

@@ -1,0 +1,25 @@
+# The report's sections, in order. A key is the name of a table or figure, less its suffix.
+table1: >-
+  Summary statistics of the networks. rsd is the standard deviation of the degrees over their mean.
+  The ceiling, automorphism orbits / n, is the best mean accuracy that a matcher can have without
+  knowing the truth.
+figure1: >-
+  Simulated graphs, by model. Above: the flip probability up to which the true matching beats the
+  sampled shuffles of k vertices. Below: the mean disagreements that such a shuffle makes, over
+  k ln n.
+figure1_replicates: The values behind Figure 1, for each simulated graph and k.
+figure2: As Figure 1, for models of equal density d.
+figure2_replicates: The values behind Figure 2, for each simulated graph and k.
+figure3: As Figure 1, for the real networks. A bound of 0 means that a sampled shuffle changed nothing.
+tolerated_noise: The least noise bound of each network, over all k and over k ≥ k0.
+figure4: >-
+  The fraction of vertices that FAQ matches rightly after each vertex pair was flipped with
+  probability p. FAQ starts at the truth, so this shows whether the truth is a local optimum, and
+  not whether it could be found.
+figure4_means: The points of Figure 4, with FAQ's mean number of iterations.
+figure5: As Figure 4, among the fraction c of the vertices with the highest degrees.
+comparison_summary: >-
+  Our results beside the authors': the cells of each table and figure under each verdict. "Other
+  settings" means that the authors ran something else, and "too few runs" that the tolerance is
+  not known.
+comparison: Each cell, with our value, the authors' and the tolerance. Those that differ come first.
