@@ -56,7 +56,7 @@ def main(command="", *arguments):
     elif command in ("quick", "paper"):
         install(None)
         config = ["--configfile=config/quick.yaml"] if command == "quick" else []
-        become("snakemake", *config, "--cores=all", *arguments)
+        become("snakemake", *config, "--profile=profiles/local", *arguments)
     elif command == "lint":
         install("lint")
         call("ruff", "check")
