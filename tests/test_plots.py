@@ -48,3 +48,19 @@ def test_series_differ_without_colour():
     assert (
         len({(style["marker"], style["linestyle"]) for style in map(series_style, range(40))}) == 40
     )
+
+
+@pytest.mark.parametrize("fractions", [(0.02, 0.8), (0.2, 0.8), (0.6, 0.7), (0.004, 0.8)])
+def test_the_ticks_of_k_over_n_can_be_read(fractions):
+    points = {"setting": "a", "fraction": fractions, "p_bound": 0.1, "normalised_mean": 1.0}
+    figure = figure1(pd.concat(pd.DataFrame({"panel": panel, **points}) for panel in "AB"))
+    figure.draw_without_rendering()
+    for axes in figure.axes[2:]:
+        low, high = axes.get_xlim()
+        boxes = [
+            label.get_window_extent()
+            for label in axes.get_xticklabels(which="both")
+            if label.get_text() and low <= label.get_position()[0] <= high
+        ]
+        assert len(boxes) >= 2
+        assert all(box.count_overlaps(boxes) == 1 for box in boxes)

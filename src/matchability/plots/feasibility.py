@@ -1,7 +1,9 @@
 """Figures 1 to 3 of Arroyo et al.: the noise bound, above the normalised mean disagreements."""
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from matchability.plots.style import (
     add_legend,
@@ -35,6 +37,7 @@ def figure3(frame: pd.DataFrame) -> Figure:
     figure, grid = panel_grid(2, 1, (5 + width, max(5.6, height)), sharex=True)
     lines = _draw_column(grid[:, 0], frame, "network")
     _label_rows(grid)
+    _label_fractions(grid[1, 0])
     add_legend(figure, lines, labels, loc="outside right center")
     return figure
 
@@ -52,6 +55,7 @@ def _simulations(frame: pd.DataFrame, sharey: str | bool) -> Figure:
             column[1], lines, labels, loc="upper center", bbox_to_anchor=(0.5, -0.24), ncols=2
         )
     _label_rows(grid)
+    _label_fractions(grid[1, 0])
     return figure
 
 
@@ -64,6 +68,15 @@ def _draw_column(column: list, frame: pd.DataFrame, series: str) -> list:
         lines.append(line)
     column[1].set(xscale="log", xlabel="Fraction of vertices shuffled, $k/n$")
     return lines
+
+
+def _label_fractions(axes: Axes) -> None:
+    # Over a short range, matplotlib labels the minor ticks too, and they run together.
+    low, high = axes.get_xlim()
+    if high < 100 * low:
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_minor_formatter(NullFormatter())
 
 
 def _label_rows(grid: list) -> None:
