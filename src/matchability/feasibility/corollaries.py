@@ -1,0 +1,120 @@
+"""The rates of Corollaries 6, 7, 8 and 12 of Arroyo et al., as ratios at a finite n.
+
+An ω or o condition has no constant, so a ratio of 1 marks a scale, not a threshold.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from matchability.channel.rates import Rate, as_rates, rate_range
+from matchability.channel.sampling import flip
+from matchability.errors import InputError
+from matchability.graph import Graph, GraphLike, as_graph
+from matchability.seeding import Seed
+
+
+class NewmanWattsRatios(NamedTuple):
+    """Not consistent if `failure` tends to 0; consistent if `success` → ∞ and `lattice` → 0."""
+
+    failure: float
+    success: float
+    lattice: float
+
+
+class RegularRatios(NamedTuple):
+    """If `degree` grows like a power of n and `noise` ≥ 1, at most about `misplaced` err."""
+
+    degree: float
+    noise: float
+    misplaced: float
+
+
+def bernoulli_ratio(n: int, probabilities: Rate, p: float) -> float:
+    """Return Corollary 6, α (½ − p) / √(ln n / n), with α ≤ Λ ≤ 1 − α. Consistent if it tends to ∞.
+
+    >>> round(bernoulli_ratio(10_000, 0.3, 0.1), 2)
+    3.95
+    """
+    margin = _margin(n, p)
+    least, largest = rate_range(n, as_rates("probabilities", probabilities, n))
+    return float(min(least, 1 - largest) * margin / np.sqrt(np.log(n) / n))
+
+
+def gnm_ratio(n: int, m: int, p: float) -> float:
+    """Return Corollary 7, for G(n, m): Corollary 6 at the density m / C(n, 2).
+
+    That is about 2m (½ − p) / (n^1.5 √(ln n)). The paper prints √(n ln n) as the divisor, which
+    admits graphs with isolated vertices.
+
+    >>> round(gnm_ratio(10_000, 10_000, 0.1), 4)
+    0.0026
+    """
+    _margin(n, p)
+    if not 0 <= m <= (pairs := n * (n - 1) // 2):
+        raise InputError(f"m must be from 0 to the {pairs} pairs, not {m}")
+    return bernoulli_ratio(n, m / pairs, p)
+
+
+def newman_watts_ratios(n: int, neighbours: int, shortcuts: float, p: float) -> NewmanWattsRatios:
+    """Return Corollary 8: β / s (Eq. 4), β / √s (Eq. 5) and d / (βn), with s = ln n / ((½ − p)² n).
+
+    The arguments are those of `newman_watts`, so d = 2 · `neighbours`. Eq. 5 also needs β ≤ ½.
+
+    >>> np.round(newman_watts_ratios(10_000, 5, 0.1, 0.1), 2).tolist()
+    [17.37, 1.32, 0.01]
+    """
+    as_rates("shortcuts", shortcuts, 1)
+    root = matchable_noise(n, p)
+    lattice = 2 * neighbours / (shortcuts * n) if shortcuts else np.inf
+    return NewmanWattsRatios(shortcuts / root**2, shortcuts / root, lattice)
+
+
+def regular_ratios(n: int, degree: int, p: float) -> RegularRatios:
+    """Return Corollary 12: d / n^(2/3), (½ − p) / √(13 ln n / d), and n^(2/3).
+
+    >>> np.round(regular_ratios(8000, 2000, 0.1), 2).tolist()
+    [5.0, 1.65, 400.0]
+    """
+    margin, scale = _margin(n, p), n ** (2 / 3)
+    if not 0 <= degree < n:
+        raise InputError(f"degree must be from 0 to {n - 1}, not {degree}")
+    return RegularRatios(degree / scale, float(margin * np.sqrt(degree / (13 * np.log(n)))), scale)
+
+
+def matchable_noise(n: int, p: float) -> float:
+    """Return β = √(ln n / ((½ − p)² n)), the scale of Eq. 5.
+
+    >>> round(matchable_noise(10_000, 0.1), 4)
+    0.0759
+    """
+    margin = _margin(n, p)
+    return float(np.sqrt(np.log(n) / n) / margin) if margin else np.inf
+
+
+def make_matchable(a: GraphLike, p: float, ratio: float = 1.0, seed: Seed = None) -> Graph:
+    """Flip pairs at `ratio` · `matchable_noise(n, p)`, so that the result survives a channel at p.
+
+    This is the remark after Corollary 8. The flips give each vertex a signature, so they help only
+    against a copy corrupted from the result, not one corrupted from `a`.
+
+    >>> from matchability.feasibility.symmetry import orbit_ceiling
+    >>> orbit_ceiling(make_matchable(np.zeros((200, 200)), p=0.05, seed=1))
+    1.0
+    """
+    graph = as_graph(a)
+    rate = ratio * matchable_noise(graph.n, p)
+    if not 0 <= rate <= 0.5:
+        raise InputError(
+            f"{graph.n} vertices at p = {p} and ratio = {ratio} call for a flip rate of "
+            f"{rate:.3g}, but it must be from 0 to ½"
+        )
+    return flip(graph, rate, seed=seed)
+
+
+def _margin(n: int, p: float) -> float:
+    if not n >= 2:
+        raise InputError(f"n must be at least 2, not {n}")
+    if not 0 <= p <= 0.5:
+        raise InputError(f"p must be from 0 to ½, not {p}")
+    return 0.5 - p
