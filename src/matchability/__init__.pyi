@@ -1,3 +1,4 @@
+from . import graphons as graphons
 from .channel import corrupt as corrupt
 from .errors import InputError as InputError
 from .feasibility.shuffles import shuffle_statistics as shuffle_statistics
