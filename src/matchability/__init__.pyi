@@ -4,5 +4,8 @@ from .errors import InputError as InputError
 from .feasibility.shuffles import shuffle_statistics as shuffle_statistics
 from .graph import Graph as Graph
 from .graph import as_graph as as_graph
+from .io.read import read_graph as read_graph
+from .io.read import read_graph_file as read_graph_file
+from .io.write import write_graph as write_graph
 from .matching.faq import faq as faq
 from .matching.result import Matching as Matching
