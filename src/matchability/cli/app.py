@@ -22,6 +22,7 @@ app = typer.Typer(
 # Commands, in the order that help lists them.
 app.command()(info)
 app.command()(corrupt)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(reproduce)
 
 
 def _show_version(asked: bool) -> None:
