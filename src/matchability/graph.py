@@ -1,9 +1,10 @@
 """The one graph type, and conversion from the types that users have."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from os import PathLike
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -11,7 +12,10 @@ from numpy.typing import ArrayLike
 
 from matchability.errors import InputError
 
-# A Graph, an igraph or NetworkX graph, a SciPy sparse matrix or a NumPy array.
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A Graph, an igraph or NetworkX graph, a SciPy sparse matrix, a NumPy array or a pandas table.
 GraphLike = Any
 
 
@@ -35,24 +39,69 @@ class Graph:
         """Build a simple undirected graph from pairs of vertex numbers, less repeats and loops."""
         source, target = np.asarray(edges, dtype=np.int64).reshape(-1, 2).T
         distinct = source != target
-        source, target = source[distinct], target[distinct]
-        ends = np.concatenate([source, target]), np.concatenate([target, source])
-        present = sp.csr_array((np.ones(2 * len(source), dtype=bool), ends), shape=(n, n))
-        return cls.from_matrix(present, labels, directed=False)
+        return cls.from_ends(n, source[distinct], target[distinct], labels=labels)
+
+    @classmethod
+    def from_ends(
+        cls,
+        n: int,
+        source: ArrayLike,
+        target: ArrayLike,
+        weights: ArrayLike | None = None,
+        labels: Sequence[Any] | None = None,
+        directed: bool = False,
+        sum_repeats: bool = False,
+    ) -> "Graph":
+        """Build a graph from each edge's two vertex numbers. Loops stay, and weight 0 is no edge.
+
+        An edge given several times (either way round, if undirected) gets the weight that is
+        furthest from zero, or with `sum_repeats` the sum.
+
+        >>> Graph.from_ends(2, [0, 1], [1, 0], [2, 3]).weights
+        array([3., 3.])
+        """
+        source, target = np.asarray(source), np.asarray(target)
+        if any(len(end) and not 0 <= end.min() <= end.max() < n for end in (source, target)):
+            raise InputError(f"an edge names a vertex outside 0 to {n - 1}")
+        if not directed:
+            source, target = np.minimum(source, target), np.maximum(source, target)
+        if weights is not None:
+            weights = _as_weights(weights)
+        elif sum_repeats:
+            weights = np.ones(len(source))
+        keys, weights = _merged(*_sorted(_keys(source, target), weights), sum_repeats)
+        if not directed:
+            mirrored = _keys(keys.astype(np.int32), keys >> 32)
+            between = mirrored != keys
+            keys, weights = _sorted(
+                np.concatenate([keys, mirrored[between]]),
+                None if weights is None else np.concatenate([weights, weights[between]]),
+            )
+        return cls(
+            indptr=np.searchsorted(keys, np.arange(n + 1, dtype=np.int64) << 32),
+            indices=keys.astype(np.int32),
+            weights=weights,
+            labels=range(n) if labels is None else labels,
+            directed=directed,
+        )
 
     @classmethod
     def from_matrix(
         cls, matrix: Any, labels: Sequence[Any] | None = None, directed: bool | None = None
     ) -> "Graph":
         """Build a graph from a copy of its adjacency matrix; by default, directed if asymmetric."""
-        shape = np.shape(matrix)
+        matrix = matrix if sp.issparse(matrix) else _as_weights(matrix, keep_type=True)
+        shape = matrix.shape
         if len(shape) != 2 or shape[0] != shape[1]:
             raise InputError(f"an adjacency matrix must be square, but this has shape {shape}")
-        rows = sp.csr_array(matrix, dtype=np.float64, copy=True)
+        if matrix.dtype.kind == "c":
+            raise InputError("edge weights must be real numbers, not complex ones")
+        if sp.issparse(matrix):
+            matrix = matrix.astype(np.float64)  # first, or repeated int8 entries overflow
+        rows = sp.csr_array(matrix, dtype=np.float64)
         rows.sum_duplicates()
         rows.eliminate_zeros()
-        if not np.isfinite(rows.data).all():
-            raise InputError("an edge weight is NaN or infinite")
+        _as_weights(rows.data)
         return cls(
             indptr=rows.indptr.astype(np.int64),
             indices=rows.indices.astype(np.int32, copy=False),
@@ -71,10 +120,22 @@ class Graph:
         """The number of edges, loops included."""
         return len(self.indices) if self.directed else (len(self.indices) + self.loops) // 2
 
-    @property
+    @cached_property
     def loops(self) -> int:
         """The number of vertices that are their own neighbour."""
-        return int(np.count_nonzero(self.sources == self.indices))
+        # Each vertex bisects its own row, so nothing as long as the edges is allocated.
+        vertices = np.flatnonzero(self.degrees)
+        low, high = self.indptr[vertices], self.indptr[vertices + 1]
+        count = 0
+        while len(vertices):
+            middle = (low + high) // 2
+            found = self.indices[middle]
+            count += int(np.count_nonzero(found == vertices))
+            low = np.where(found <= vertices, middle + 1, low)
+            high = np.where(found >= vertices, middle, high)
+            searching = low < high
+            vertices, low, high = vertices[searching], low[searching], high[searching]
+        return count
 
     @property
     def degrees(self) -> np.ndarray:
@@ -102,6 +163,8 @@ class Graph:
         """Return the graph without its direction, weights and loops."""
         if not self.directed and self.weights is None and not self.loops:
             return self
+        if not self.directed and not self.loops:
+            return replace(self, weights=None)
         return Graph.from_edges(self.n, self.edges(), self.labels)
 
     def subgraph(self, vertices: ArrayLike) -> "Graph":
@@ -116,6 +179,28 @@ class Graph:
 
         return igraph.Graph(n=self.n, edges=self.edges(), directed=self.directed)
 
+    def to_frame(self) -> "pd.DataFrame":
+        """Return the edges by label, in the columns source, target and, if weighted, weight.
+
+        >>> as_graph([[0, 2], [2, 0]]).to_frame()
+           source  target  weight
+        0       0       1     2.0
+        """
+        import pandas as pd
+
+        labels = pd.Index(self.labels, tupleize_cols=False)
+        source, target = self.edges().T
+        frame = pd.DataFrame({"source": labels[source], "target": labels[target]})
+        if self.weights is not None:
+            frame["weight"] = self.edge_weights()
+        return frame
+
+    def edge_weights(self) -> np.ndarray:
+        """Return the weight of each row of `edges()`."""
+        if self.weights is None:
+            return np.ones(self.m)
+        return self.weights.copy() if self.directed else self.weights[self.sources <= self.indices]
+
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
         weighted = "" if self.weights is None else ", weighted"
@@ -125,18 +210,113 @@ class Graph:
 def as_graph(graph: GraphLike) -> Graph:
     """Convert a graph argument, leaving the caller's object untouched.
 
+    Labels, direction, loops and the attribute "weight" are kept. The parallel edges of an igraph
+    or NetworkX multigraph add up, as in those libraries. A data frame is an adjacency matrix if
+    its rows and columns have the same labels. Otherwise it lists undirected edges, in the columns
+    source and target (or from and to, or else the first two) and weight.
+
     >>> as_graph([[0, 1], [1, 0]])
     <Graph: 2 vertices, 1 edges, undirected>
     """
     if isinstance(graph, Graph):
         return graph
-    if hasattr(graph, "get_adjacency_sparse"):
-        weight = "weight" if graph.is_weighted() else None
-        labels = graph.vs["name"] if graph.is_named() else None
-        return Graph.from_matrix(graph.get_adjacency_sparse(weight), labels, graph.is_directed())
+    if isinstance(graph, str | PathLike):
+        raise InputError(f"expected a graph, not the path {str(graph)!r}: use read_graph")
+    if hasattr(graph, "iloc") and graph.ndim == 2:
+        return _from_frame(graph)
+    if hasattr(graph, "get_edgelist"):
+        labels = graph.vs["name"] if graph.is_named() else range(graph.vcount())
+        weights = graph.es["weight"] if graph.is_weighted() else None
+        return _from_multigraph(labels, graph.get_edgelist(), weights, graph.is_directed())
     if hasattr(graph, "adj"):
-        import networkx
+        number = {label: vertex for vertex, label in enumerate(graph)}
+        edges = list(graph.edges(data="weight"))
+        pairs = [(number[source], number[target]) for source, target, _ in edges]
+        weights = [weight for _, _, weight in edges]
+        return _from_multigraph(list(number), pairs, weights, graph.is_directed())
+    return Graph.from_matrix(graph)
 
-        matrix = networkx.to_scipy_sparse_array(graph)
-        return Graph.from_matrix(matrix, list(graph), graph.is_directed())
-    return Graph.from_matrix(graph if sp.issparse(graph) else np.asarray(graph))
+
+def _from_multigraph(
+    labels: Sequence[Any], pairs: list, weights: list | None, directed: bool
+) -> Graph:
+    source, target = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
+    if weights is not None:
+        weights = [1 if weight is None else weight for weight in weights]
+    return Graph.from_ends(len(labels), source, target, weights, labels, directed, sum_repeats=True)
+
+
+def _from_frame(frame: "pd.DataFrame") -> Graph:
+    import pandas as pd
+
+    rows, columns = frame.index, frame.columns
+    if len(rows) == len(columns) and set(rows) == set(columns):
+        if not (rows.is_unique and columns.is_unique):
+            raise InputError("the adjacency table repeats a label")
+        if isinstance(columns, pd.RangeIndex) and len(rows) in (2, 3):
+            raise InputError(
+                "a small square table without names could be a matrix or a list of edges: "
+                "pass .to_numpy() for a matrix, or name the columns source and target"
+            )
+        return Graph.from_matrix(frame.loc[:, rows].to_numpy(), rows.tolist())
+    names = [str(name).lower() for name in columns]
+    pair = next((p for p in [("source", "target"), ("from", "to")] if set(p) <= set(names)), None)
+    others = [place for place, name in enumerate(names) if name != "weight"]
+    places = [names.index(name) for name in pair] if pair else others[:2]
+    if len(places) < 2:
+        raise InputError("a table of edges needs two columns, such as source and target")
+    numbers, labels = pd.factorize(frame.iloc[:, places].astype(object).to_numpy().ravel())
+    if (numbers < 0).any():
+        raise InputError(f"row {rows[numbers.argmin() // 2]} of the edge table lacks a vertex")
+    weights = frame.iloc[:, names.index("weight")].to_numpy() if "weight" in names else None
+    return Graph.from_ends(len(labels), numbers[::2], numbers[1::2], weights, labels.tolist())
+
+
+def _as_weights(values: ArrayLike, keep_type: bool = False) -> np.ndarray:
+    """Return finite real numbers. `keep_type` spares a large Boolean or integer array its copy."""
+    try:
+        array = np.asarray(values)
+        if keep_type and array.dtype.kind in "biu":
+            return array
+        if array.dtype.kind not in "biufOUS":
+            raise TypeError(f"these are {array.dtype}")
+        array = array.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"edge weights must be real numbers: {error}") from None
+    if not np.isfinite(array).all():
+        raise InputError("an edge weight is NaN or infinite")
+    return array
+
+
+def _keys(source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Pack each edge into one integer, so that one sort puts the edges in row order."""
+    keys = source.astype(np.int64)
+    keys <<= 32
+    keys |= target.astype(np.int32, copy=False)
+    return keys
+
+
+def _sorted(keys: np.ndarray, weights: np.ndarray | None) -> tuple[np.ndarray, np.ndarray | None]:
+    if weights is None:
+        keys.sort()
+        return keys, None
+    order = np.argsort(keys)
+    return keys[order], weights[order]
+
+
+def _merged(
+    keys: np.ndarray, weights: np.ndarray | None, sum_repeats: bool
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """Keep one of each run of equal keys, unless its weight is zero."""
+    first = np.ones(len(keys), dtype=bool)
+    first[1:] = keys[1:] != keys[:-1]
+    if weights is None or not len(keys):
+        return keys[first], None
+    starts = np.flatnonzero(first)
+    if sum_repeats:
+        weights = _as_weights(np.add.reduceat(weights, starts))
+    else:
+        high, low = np.maximum.reduceat(weights, starts), np.minimum.reduceat(weights, starts)
+        weights = np.where(high >= -low, high, low)
+    present = weights != 0
+    return keys[first][present], None if (weights[present] == 1).all() else weights[present]

@@ -113,7 +113,7 @@ class Reader:
 
 
 def reads_graphs(command: Callable[..., None]) -> Callable[..., None]:
-    """Replace a command's parameter `reader` by the reading options, and pass them as a `Reader`."""
+    """Replace a command's parameter `reader` by the reading options, passed as a `Reader`."""
     keyword = inspect.Parameter.KEYWORD_ONLY
     own = inspect.signature(command, eval_str=True).parameters.values()
     shared = inspect.signature(Reader).parameters.values()

@@ -48,9 +48,10 @@ def corrupt(
     """
     import secrets
 
+    import pandas as pd
+
     from matchability import channel
-    from matchability.io.output import whole_file
-    from matchability.io.pairs import write_pairs
+    from matchability.io.output import whole_file, write_table
     from matchability.io.write import check_graph_suffix, write_graph
 
     check_outputs([output, truth], inputs=[graph])
@@ -62,8 +63,8 @@ def corrupt(
         b, mapping = channel.corrupt(a, p, lost=lost, added=added, seed=seed)
         labels = write_graph(b, drafts.enter_context(whole_file(output)))
         if truth is not None:
-            partners = [labels[vertex] for vertex in mapping]
-            write_pairs(a.labels, partners, drafts.enter_context(whole_file(truth)))
+            pairs = pd.DataFrame({"a": a.labels, "b": [labels[vertex] for vertex in mapping]})
+            write_table(pairs, drafts.enter_context(whole_file(truth)))
     summary = {
         "vertices": b.n,
         "edges_before": a.m,

@@ -1,8 +1,6 @@
 """The five networks of Arroyo et al., from the files that their collectors published."""
 
-import tempfile
-import warnings
-import zipfile
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -12,6 +10,7 @@ import scipy.sparse as sp
 
 from matchability.errors import InputError
 from matchability.graph import Graph
+from matchability.io.read import read_graph_file
 
 PAPER_NETWORKS = ("karate", "celegans", "polblogs", "yeast", "arxiv")
 
@@ -40,29 +39,17 @@ def read_paper_network(
     if name == "yeast":
         return _read_r_igraph(Path(path), name)
 
-    links = _read_gml(Path(path), zipped=name in ("polblogs", "arxiv")).simplify()
-    labels = links.vs["label"] if "label" in links.vs.attributes() else range(1, len(links.vs) + 1)
-    graph = Graph.from_edges(links.vcount(), links.get_edgelist(), labels)
+    links = read_graph_file(path, format="gml", weight=False).graph
+    graph = links.simple()
+    if name == "karate":  # The file has no labels, and the built-in copy has numbers.
+        return replace(graph, labels=range(1, graph.n + 1))
     if name == "polblogs":
-        return graph.subgraph(max(links.connected_components("weak"), key=len))
+        return graph.subgraph(max(graph.to_igraph().connected_components(), key=len))
     if as_published and name == "celegans":
-        arcs = links.get_adjacency_sparse()
-        return Graph.from_matrix(arcs + arcs.T, labels)
+        return Graph.from_matrix(links.adjacency + links.adjacency.T, graph.labels)
     if as_published and name == "arxiv":
-        return Graph.from_matrix(graph.adjacency + sp.eye_array(graph.n), labels)
+        return Graph.from_matrix(graph.adjacency + sp.eye_array(graph.n), graph.labels)
     return graph
-
-
-def _read_gml(path: Path, zipped: bool) -> igraph.Graph:
-    if not zipped:
-        return igraph.Graph.Read_GML(str(path))
-    # igraph's parser needs a real file.
-    with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as folder:
-        (member,) = (entry for entry in archive.namelist() if entry.endswith(".gml"))
-        with warnings.catch_warnings():
-            # One blog's address holds "&#38;", which igraph keeps as it is.
-            warnings.filterwarnings("ignore", "One or more unknown entities")
-            return igraph.Graph.Read_GML(archive.extract(member, folder))
 
 
 def _read_r_igraph(path: Path, variable: str) -> Graph:

@@ -1,0 +1,112 @@
+"""What every parser takes and returns."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from matchability.errors import InputError
+
+MAX_VERTICES = 50_000_000
+# The row pointer and the label, as a Python string.
+_BYTES_PER_VERTEX = 80
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options that parsers need. `read_graph` explains them."""
+
+    format: str | None = None
+    weight: str | int | bool | None = None
+    header: bool | None = None
+    columns: Sequence[str | int] | None = None
+    separator: str | None = None
+    comments: str | None = None
+    encoding: str = "utf-8"
+
+    @property
+    def chosen_weight(self) -> str | None:
+        """The column or attribute that the user named for the weights."""
+        return None if self.weight is None or isinstance(self.weight, bool) else str(self.weight)
+
+
+@dataclass
+class Listing:
+    """The edges as a file lists them, repeats and loops included."""
+
+    format: str
+    labels: list[str]
+    source: np.ndarray
+    target: np.ndarray
+    weights: np.ndarray | None = None  # NaN where an edge has none
+    weight: str | None = None  # where the weights came from
+    directed: bool | None = False  # None: directed unless every edge is mutual
+    both_ways: np.ndarray | None = None  # the edges that stay mutual in a directed graph
+    is_matrix: bool = False  # so an edge's mirror image is no repeat
+    layout: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def check_vertex_count(n: int) -> None:
+    """Refuse a declared number of vertices before anything of that size is allocated."""
+    if n > MAX_VERTICES:
+        raise InputError(
+            f"it declares {n:,} vertices, which would need about "
+            f"{_BYTES_PER_VERTEX * n / 1e9:,.0f} GB of memory; the limit is {MAX_VERTICES:,}"
+        )
+
+
+def numbered(n: int, first: int = 1) -> list[str]:
+    """Return the labels of vertices that have only a position."""
+    check_vertex_count(n)
+    return list(map(str, range(first, first + n)))
+
+
+def distinct_labels(ids: list[str], names: Sequence[str | None], notes: list[str]) -> list[str]:
+    """Label each vertex by its name, or else its id. A shared name gets the id appended.
+
+    >>> distinct_labels(["1", "2", "3", "4"], ["Ann", "Ann", "Bo", None], [])
+    ['Ann (1)', 'Ann (2)', 'Bo', '4']
+    """
+    labels = [name or key for key, name in zip(ids, names, strict=True)]
+    uses = Counter(labels)
+    if len(uses) == len(labels):
+        return labels
+    shared = sum(count for count in uses.values() if count > 1)
+    labels = [
+        f"{label} ({key})" if uses[label] > 1 else label
+        for key, label in zip(ids, labels, strict=True)
+    ]
+    # Names that mostly repeat are classes, such as a paper's field.
+    if 2 * len(uses) < len(ids) or len(set(labels)) < len(ids):
+        notes.append("labelled the vertices by id, since their names repeat")
+        return ids
+    notes.append(f"appended the id to {shared:,} labels that repeat")
+    return labels
+
+
+def weight_attribute(names: Iterable[str], options: Options) -> str | None:
+    """Return the edge attribute that holds the weights, if any."""
+    names = list(names)
+    if options.weight is False:
+        return None
+    for wanted in [options.chosen_weight] if options.chosen_weight else ["weight", "value"]:
+        for name in names:
+            if name.lower() == wanted.lower():
+                return name
+    if options.chosen_weight:
+        listed = ", ".join(names) or "none"
+        raise InputError(f"no edge attribute is named {options.weight!r}; there are: {listed}")
+    return None
+
+
+def count_of(count: int, singular: str, plural: str | None = None) -> str:
+    """Return "1 loop" or "2,000 loops"."""
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def quoted(text: str) -> str:
+    """Return a piece of a file, short enough for a message."""
+    return repr(text if len(text) <= 50 else text[:47] + "...")

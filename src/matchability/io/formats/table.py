@@ -1,0 +1,177 @@
+"""Delimited text: its comments, its separator and its rows."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from matchability.errors import InputError
+from matchability.io.formats.column_names import end_columns
+from matchability.io.formats.numbers import is_integer
+
+SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
+# How far down a header may stand, below titles and export details.
+TOP_ROWS = 30
+_SAMPLE_ROWS = 1000
+_SAMPLE_CELLS = 200_000
+
+
+class Row(NamedTuple):
+    """A line's number, and its cells without the space around them."""
+
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        """The number of cells, up to the last that is not blank."""
+        count = len(self.cells)
+        while count and not self.cells[count - 1]:
+            count -= 1
+        return count
+
+
+@dataclass(frozen=True)
+class Table:
+    """Text whose comments are blanked out, so that lines keep their numbers."""
+
+    text: str
+    separator: str  # " " stands for any run of spaces and tabs
+    preamble: list[str]  # the comments above the first row
+    notes: list[str]
+
+    @classmethod
+    def parse(cls, text: str, separator: str | None, comments: str | None) -> "Table":
+        """Find the comments and, unless it is given, the separator."""
+        text, preamble, notes = _without_comments(text, comments)
+        if separator is None:
+            separator = _find_separator(text)
+        names = {name: mark for mark, name in SEPARATORS.items()} | {r"\t": "\t"}
+        separator = names.get(separator, separator)
+        if len(separator) != 1 or separator in '"\n\r' or not separator.isascii():
+            raise InputError(f"the separator is one character, tab or space, not {separator!r}")
+        if separator == " ":
+            text = text.replace("\t", " ")
+            if comments is None and "#" in text:
+                text = re.sub(r'(?m) #(?: [^"\n]*)?$', "", text)
+        return cls(text, separator, preamble, notes)
+
+    def rows(self) -> Iterator[Row]:
+        """Yield every row that is not blank."""
+        reader = csv.reader(lines_of(self.text), delimiter=self.separator, skipinitialspace=True)
+        line = 1
+        try:
+            for cells in reader:
+                if self.separator == " " and cells and not cells[-1]:
+                    cells.pop()
+                if any(cells := [cell.strip() for cell in cells]):
+                    yield Row(line, cells)
+                line = reader.line_num + 1
+        except csv.Error:
+            raise InputError(f"line {line} opens a quote that never closes") from None
+
+    @cached_property
+    def sample(self) -> list[Row]:
+        """The first rows, from which the layout is judged."""
+        rows: list[Row] = []
+        for row in islice(self.rows(), _SAMPLE_ROWS):
+            rows.append(row)
+            if len(rows) > 2 * TOP_ROWS and len(rows) * len(row.cells) > _SAMPLE_CELLS:
+                break
+        return rows
+
+    @property
+    def separator_name(self) -> str:
+        """The separator, in words."""
+        return SEPARATORS.get(self.separator, self.separator)
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """Yield the lines without copying the whole text."""
+    return (match.group() for match in re.finditer(r"[^\n]*\n|[^\n]+", text))
+
+
+def _without_comments(text: str, marks: str | None) -> tuple[str, list[str], list[str]]:
+    if marks is None:
+        # Where second cells start with the mark too, as hashtags do, a comment needs a space.
+        second_cell = r"(?m)^(?![#%]\s)[^,;\t\n ]+[,;\t ] ?"
+        starts = [
+            mark + r"(?!\w)" * bool(re.search(second_cell + mark + r"\w", text[:100_000]))
+            for mark in "#%"
+        ]
+        marks, starts = "#%`", [*starts, "```"]
+    else:
+        starts = [re.escape(mark) for mark in marks]
+    if not marks:
+        return text, [], []
+    comment = rf"[ \t]*(?:{'|'.join(starts)}).*"
+    top = re.match(rf"(?:(?:{comment}|[ \t]*)(?:\n|\Z))*+", text)
+    assert top is not None
+    preamble = [line.strip() for line in top.group().split("\n") if line.strip()]
+    body, notes = text[top.end() :], []
+    if any(mark in body for mark in marks):
+        body, count = re.subn(rf"\n{comment}", "\n", body)
+        if count:
+            notes.append(f"skipped comment lines among the rows: {count:,}; see --comments")
+    return "\n" * top.group().count("\n") + body, preamble, notes
+
+
+def _find_separator(text: str) -> str:
+    lines = list(islice((line for line in lines_of(text) if line.strip()), 200))
+    # A quoted cell is one word, whatever it holds.
+    lines = [re.sub(r'"([^"]*)"', _as_word, line[:10_000].strip(" \n")) for line in lines]
+    splits = {
+        mark: [
+            line.split() if mark == " " else [cell.strip() for cell in line.split(mark)]
+            for line in lines
+        ]
+        for mark in SEPARATORS
+    }
+    divided = {mark: [row for row in rows if len(row) > 1] for mark, rows in splits.items()}
+    most = max(map(len, divided.values()))
+
+    def merit(mark: str) -> tuple[bool, ...]:
+        rows = divided[mark]
+        firsts, seconds = {row[0] for row in rows}, {row[1] for row in rows}
+        # "1 2<tab>5": spaces and tabs both separate.
+        numbers_joined = bool(rows) and all(
+            len(words := row[0].split()) == 2 and all(map(is_integer, words)) for row in rows
+        )
+        loose_tabs = mark == "\t" and len(rows) < most and _words_only(rows)
+        return (
+            len(rows) > most / 2 and not numbers_joined,
+            mark == "\t" and len(rows) == most,
+            mark != " " and not loose_tabs and any(map(_names_ends, rows[:TOP_ROWS])),
+            not loose_tabs and bool(firsts & seconds - {""}) and not _keeps_mark(mark, rows),
+            # "a b 1,5": the comma is a decimal mark.
+            not loose_tabs and not (mark == "," and _decimal_commas_only(lines)),
+        )
+
+    return max(SEPARATORS, key=merit) if most else " "
+
+
+def _as_word(quoted: re.Match) -> str:
+    return re.sub(r"[\s;,|]", "_", quoted.group(1)) or "_"
+
+
+def _names_ends(cells: list[str]) -> bool:
+    return end_columns(cells) is not None
+
+
+def _words_only(rows: list[list[str]]) -> bool:
+    """Whether cutting at any white space would give the same cells."""
+    return all(cell and " " not in cell for row in rows for cell in row)
+
+
+def _keeps_mark(mark: str, rows: list[list[str]]) -> bool:
+    """Whether cutting at spaces leaves a likelier separator in most rows' first two cells."""
+    marked = sum(bool(re.search(r"[;,|]", row[0] + row[1])) for row in rows)
+    return mark == " " and marked > len(rows) / 2
+
+
+def _decimal_commas_only(lines: list[str]) -> bool:
+    with_comma = [line for line in lines if "," in line]
+    return all(re.fullmatch(r"[^,\s]+\s+[^,\s]+\s+-?\d+,\d+\b[^,]*", line) for line in with_comma)

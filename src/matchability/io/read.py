@@ -1,0 +1,209 @@
+"""Read a graph from any supported file."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from matchability.errors import InputError
+from matchability.graph import Graph
+from matchability.io.formats.detect import detect_format
+from matchability.io.formats.listing import Listing, Options, count_of
+from matchability.io.source import decode, read_bytes
+
+FORMATS = ("edges", "matrix", "adjlist", "sif", "gml", "graphml", "gexf", "pajek", "mtx", "npz")
+
+
+@dataclass(frozen=True)
+class GraphFile:
+    """A graph, and how its file was read."""
+
+    graph: Graph
+    format: str
+    layout: dict[str, Any]  # of a table: its separator, header and columns
+    weight: str | None  # the column or attribute that gave the weights
+    merged: int  # repeats of an edge
+    loops: int  # in the file, whether kept or not
+    notes: list[str]  # what was merged, dropped or assumed, one line each
+
+
+def read_graph(
+    path: str | PathLike,
+    *,
+    format: str | None = None,
+    directed: bool | None = None,
+    weight: str | int | bool | None = None,
+    sum_repeats: bool = False,
+    loops: bool = False,
+    header: bool | None = None,
+    columns: Sequence[str | int] | None = None,
+    separator: str | None = None,
+    comments: str | None = None,
+    encoding: str = "utf-8",
+) -> Graph:
+    """Read an edge list, adjacency table, SIF, GML, GraphML, GEXF, Pajek, Matrix Market or .npz.
+
+    The file may be compressed. Labels are text, in the order that the file first gives them.
+    What was merged, dropped or assumed is logged as a warning; `read_graph_file` returns it.
+
+    - `format`: one of `FORMATS`. By default it is found from the contents and the suffix.
+    - `directed`: by default as the file says, and undirected where it cannot say.
+    - `weight`: the weights' attribute or column (by name, or number from 1); False for none.
+    - `sum_repeats`: add up a repeated edge's weights, instead of keeping the furthest from zero.
+    - `loops`: keep the edges from a vertex to itself.
+    - `header`, `columns` (the two ends), `separator`, `comments` (the characters that start one)
+      and `encoding` describe a table that is not understood without them.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "friends.csv")
+    ...     _ = path.write_text("Source,Target\\nAnn,Bo\\nBo,007\\n")
+    ...     read_graph(path).labels
+    ['Ann', 'Bo', '007']
+    """
+    file = read_graph_file(**locals())
+    for note in file.notes:
+        logging.getLogger("matchability").warning("%s: %s", path, note)
+    return file.graph
+
+
+def read_graph_file(
+    path: str | PathLike,
+    *,
+    directed: bool | None = None,
+    sum_repeats: bool = False,
+    loops: bool = False,
+    **options: Any,
+) -> GraphFile:
+    """Read a graph with the options of `read_graph`, and say how the file was read."""
+    parsing = Options(**options)
+    if parsing.format not in (None, *FORMATS):
+        raise InputError(f"{parsing.format!r} is not a format; use one of {', '.join(FORMATS)}")
+    with naming(path):
+        listing = _parse(path, parsing)
+        if parsing.weight is False:
+            listing.weights = listing.weight = None
+        return _build(listing, directed, sum_repeats, loops)
+
+
+@contextmanager
+def naming(path: str | PathLike) -> Iterator[None]:
+    """Put a file's name in front of any `InputError`."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _parse(path: str | PathLike, options: Options) -> Listing:
+    # Each parser is imported when needed: igraph and pandas take a third of a second each.
+    name, data = read_bytes(path)
+    kind = options.format or detect_format(name, data)
+    if options.chosen_weight and kind in ("matrix", "adjlist", "sif", "pajek", "mtx", "npz"):
+        raise InputError(f"--weight names a column or attribute, and the format {kind} has none")
+    if kind in ("graphml", "gexf"):
+        from matchability.io.formats.graph_xml import read_graph_xml
+
+        return read_graph_xml(data, options)
+    if kind == "npz":
+        from matchability.io.formats.sparse_matrix import read_npz
+
+        return read_npz(data)
+    # These formats join vertices by number, so a label's odd byte cannot change the graph.
+    errors = "backslashreplace" if kind in ("gml", "pajek", "mtx") else "strict"
+    text = decode(data, options.encoding, errors)
+    escaped = errors != "strict" and text.count("\\x") > data.count(b"\\x")
+    del data
+    listing = _parse_text(text, kind, options)
+    if escaped:
+        listing.notes.append(
+            f"wrote bytes that are not {options.encoding} as \\xNN; see --encoding"
+        )
+    return listing
+
+
+def _parse_text(text: str, kind: str | None, options: Options) -> Listing:
+    if kind == "gml":
+        from matchability.io.formats.gml import read_gml
+
+        return read_gml(text, options)
+    if kind == "pajek":
+        from matchability.io.formats.pajek import read_pajek
+
+        return read_pajek(text, options)
+    if kind == "mtx":
+        from matchability.io.formats.sparse_matrix import read_matrix_market
+
+        return read_matrix_market(text)
+
+    from matchability.io.formats import adjacency_table, edge_list, neighbour_lists
+    from matchability.io.formats.table import Table
+
+    if kind == "sif":
+        return neighbour_lists.read_sif(text, options)
+    if kind == "adjlist":
+        return neighbour_lists.read_adjacency_list(text, options)
+    table = Table.parse(text, options.separator, options.comments)
+    if kind == "matrix" or (kind is None and adjacency_table.is_matrix(table, options)):
+        return adjacency_table.read_adjacency_table(table, options)
+    return edge_list.read_edge_list(table, options)
+
+
+def _build(listing: Listing, directed: bool | None, sum_repeats: bool, loops: bool) -> GraphFile:
+    source, target, weights, notes = listing.source, listing.target, listing.weights, listing.notes
+    is_loop = source == target
+    kept = np.ones(len(source), dtype=bool) if loops else ~is_loop
+    if weights is not None:
+        if blank := np.count_nonzero(np.isnan(weights)):
+            notes.append(f"gave weight 1 to {count_of(blank, 'edge')} without one")
+            weights = np.where(np.isnan(weights), 1, weights)
+        if zeros := np.count_nonzero(kept & (weights == 0)):
+            notes.append(f"dropped {count_of(zeros, 'edge')} of weight 0; --unweighted keeps them")
+            kept &= weights != 0
+    entries: Any = slice(None) if kept.all() else np.flatnonzero(kept)
+    # A matrix or a SNAP file may be undirected and list each edge both ways.
+    tests_symmetry = (
+        listing.directed is None and not directed and (directed is None or listing.is_matrix)
+    )
+    is_directed = bool(listing.directed) if directed is None else directed
+    source, target = source[entries], target[entries]
+    weights = None if weights is None else weights[entries]
+    if is_directed and listing.both_ways is not None:
+        back = listing.both_ways[entries] & (source != target)
+        source, target = np.append(source, target[back]), np.append(target, source[back])
+        weights = None if weights is None else np.append(weights, weights[back])
+
+    def graph_of(directed: bool) -> Graph:
+        n, labels = len(listing.labels), listing.labels
+        return Graph.from_ends(n, source, target, weights, labels, directed, sum_repeats)
+
+    graph = graph_of(is_directed or tests_symmetry)
+    listed = len(source)
+    if tests_symmetry:
+        if (graph.adjacency != graph.adjacency.T).nnz == 0:
+            graph = replace(graph, directed=False)
+            listed -= (len(graph.indices) - graph.m) * listing.is_matrix
+        elif directed is False:
+            graph = graph_of(False)
+        else:
+            graph = replace(graph)  # without the cached matrix
+            if listing.is_matrix and ((source <= target).all() or (source >= target).all()):
+                notes.append("the matrix is triangular, and read as directed; see --undirected")
+
+    merged, loop_count = int(listed - graph.m), int(np.count_nonzero(is_loop))
+    changes = []
+    if merged:
+        rule = "adding them up" if sum_repeats else "keeping the heaviest"
+        how = f", {rule}" if sum_repeats or graph.weights is not None else ""
+        kind = "repeated" if graph.directed else "repeated or mutual"
+        changes.append(f"merged {count_of(merged, f'{kind} edge')}{how}")
+    if loop_count and not loops:
+        changes.append(f"dropped {count_of(loop_count, 'loop')}")
+    notes = ["; ".join(changes), *notes] if changes else notes
+    return GraphFile(
+        graph, listing.format, listing.layout, listing.weight, merged, loop_count, notes
+    )

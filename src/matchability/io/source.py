@@ -1,0 +1,114 @@
+"""A file's contents: unpacked, within the size limit, and as text."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from os import PathLike
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from matchability.errors import InputError
+
+MAX_BYTES = 2_000_000_000
+# Peak memory over file size, for an edge list.
+_MEMORY_PER_BYTE = 10
+
+COMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_SIGNATURES = {".gz": rb"\x1f\x8b", ".bz2": rb"BZh\d1AY&SY", ".xz": rb"\xfd7zXZ"}
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+_NOT_DATA = re.compile(
+    r"(^|/)(__MACOSX/|\.[^./]|readme|licen[cs]e|meta\.|ent\.)|\.(md|html?|pdf|png|bib)$", re.I
+)
+_GRAPH_FILE = re.compile(r"\.(gml|graphml|gexf|net|paj|mtx|sif|edges|edgelist)$|(^|/)out\.", re.I)
+
+
+def read_bytes(path: str | PathLike) -> tuple[str, bytes]:
+    """Return the name and contents of a file, or of the one file compressed or archived in it."""
+    path = Path(path)
+    try:
+        _check_size(path.stat().st_size)
+        with path.open("rb") as file:
+            name, data = path.name, _read_limited(file)
+    except OSError as error:
+        raise InputError(error.strerror or str(error)) from None
+    try:
+        for _ in range(3):  # Enough for a .gz in a .tar.gz.
+            name, data = _unpack(name, data)
+    except (*_DAMAGE, RuntimeError) as error:  # A password gives a RuntimeError.
+        raise InputError(f"cannot be unpacked; it may be cut off ({error})") from None
+    if not data or data.isspace():
+        raise InputError("the file is empty")
+    return name, data
+
+
+def decode(data: bytes, encoding: str, errors: str = "strict") -> str:
+    """Return text with Unix line ends, less a byte-order mark or a DOS end-of-file mark."""
+    try:
+        text = io.TextIOWrapper(io.BytesIO(data), encoding, errors).read()
+    except LookupError:
+        raise InputError(f"{encoding!r} is not the name of an encoding") from None
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
+        raise InputError(
+            f"this is not {encoding} text; if it is text, name its encoding with --encoding, "
+            "such as cp1252 or utf-16"
+        )
+    return text.removeprefix("\ufeff").removesuffix("\x1a")
+
+
+def _unpack(name: str, data: bytes) -> tuple[str, bytes]:
+    for suffix, signature in _SIGNATURES.items():
+        if re.match(signature, data):
+            with COMPRESSORS[suffix](io.BytesIO(data)) as stream:
+                return re.sub(rf"(?i)\{suffix}$", "", name), _read_limited(stream)
+    if data.startswith(b"PK\x03\x04"):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            names = [entry.filename for entry in archive.infolist() if not entry.is_dir()]
+            if "[Content_Types].xml" in names or "mimetype" in names:
+                raise InputError("this is a spreadsheet or a document; save the table as CSV")
+            if names and all(entry.endswith(".npy") for entry in names):
+                _check_size(sum(entry.file_size for entry in archive.infolist()))
+                return name, data
+            member = _only_graph(names)
+            _check_size(archive.getinfo(member).file_size)
+            return PurePosixPath(member).name, archive.read(member)
+    if data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in data[:257]:
+        with tarfile.open(fileobj=io.BytesIO(data)) as bundle:
+            member = _only_graph([entry.name for entry in bundle if entry.isfile()])
+            return PurePosixPath(member).name, _read_limited(bundle.extractfile(member))
+    return name, data
+
+
+def _only_graph(names: list[str]) -> str:
+    files = [name for name in names if not _NOT_DATA.search(name)]
+    graphs = [name for name in files if _GRAPH_FILE.search(name)] or files
+    if len(graphs) > 1:  # SuiteSparse puts x_coord.mtx and the like beside x.mtx.
+        stem = min(graphs, key=len).removesuffix(".mtx")
+        graphs = [name for name in graphs if not re.match(re.escape(stem) + r"_.*\.mtx$", name)]
+    if len(graphs) != 1:
+        listed = ", ".join(graphs[:5]) or "no data file"
+        raise InputError(f"the archive holds {listed}; unpack it and name one file")
+    return graphs[0]
+
+
+def _read_limited(stream: Any) -> bytes:
+    contents = io.BytesIO()
+    while block := stream.read(1 << 24):
+        contents.write(block)
+        _check_size(contents.tell(), "more than ")
+    return contents.getvalue()
+
+
+def _check_size(size: int, qualifier: str = "") -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"it holds {qualifier}{size / 1e9:,.1f} GB, which would need about "
+            f"{_MEMORY_PER_BYTE * size / 1e9:,.0f} GB of memory; "
+            f"the limit is {MAX_BYTES / 1e9:g} GB"
+        )
