@@ -78,6 +78,21 @@ properties:
       replicates: *replicates
       k0: {type: integer, minimum: 2}
 
+  theory:
+    type: object
+    additionalProperties: false
+    properties:
+      experiments:
+        type: array
+        minItems: 1
+        uniqueItems: true
+        items:
+          enum: [density, newman_watts, regular, two_leaves, above_half, heterogeneous, added_noise, failure_bound]
+      vertices: {type: integer, minimum: 20, maximum: 1000}
+      exact_vertices: {type: integer, minimum: 5, maximum: 14}
+      replicates: *replicates
+      blind_replicates: {type: integer, minimum: 0, maximum: 10000}
+
   matching:
     type: object
     additionalProperties: false
