@@ -52,3 +52,11 @@ matching:
   max_iter: 20
   tolerance: 0.03
   limits: {}
+
+# The target `theory`
+theory:
+  experiments: [density, newman_watts, regular, two_leaves, above_half, heterogeneous, added_noise, failure_bound]
+  vertices: 100
+  exact_vertices: 12
+  replicates: 50
+  blind_replicates: 6
