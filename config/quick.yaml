@@ -22,3 +22,9 @@ simulations:
 matching:
   p: [0.01, 0.1, 0.316228]
   replicates: 10
+
+theory:
+  vertices: 30
+  exact_vertices: 8
+  replicates: 2
+  blind_replicates: 1
