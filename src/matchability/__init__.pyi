@@ -8,4 +8,7 @@ from .io.read import read_graph as read_graph
 from .io.read import read_graph_file as read_graph_file
 from .io.write import write_graph as write_graph
 from .matching.faq import faq as faq
+from .matching.match import match as match
+from .matching.quadratic import quadratic_assignment as quadratic_assignment
+from .matching.result import Alignment as Alignment
 from .matching.result import Matching as Matching
