@@ -9,7 +9,7 @@ import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
 from matchability.errors import InputError
-from matchability.graph import Graph, GraphLike, as_graph
+from matchability.graph import GraphLike, as_graph
 from matchability.matching.assignment import assign
 from matchability.matching.gradient import Gradient
 from matchability.matching.objective import Objective, disagreements

@@ -1,0 +1,192 @@
+"""The noise model that the matcher fits to a pair, and the forms that its two stages need.
+
+In each layer an edge is lost at one rate and added at another, so every conserved edge adds the
+same log odds ratio to the likelihood. Weights count by their quantile within their own graph, which
+makes the units irrelevant: the two quantiles of a conserved edge differ by a Laplace variable.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.special import rel_entr
+
+from matchability.graph import Graph
+from matchability.matching.objective import Objective, disagreements, edge_images, overlap
+from matchability.matching.problem import Problem
+from matchability.matching.soft import View
+from matchability.matching.swaps import Scores, Side
+
+# The soft assignment sees a weighted layer as its edges above each of these quantiles.
+LEVELS = (0.0, 0.5, 0.75)
+LEVEL_SHARE = 0.5
+SLOPES = np.append(0, 2.0 ** np.arange(-1, 10, 0.5))
+
+
+class Model:
+    """A problem's graphs with their weights ranked, and its similarities in nats."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.layers = [(_ranked(a), _ranked(b)) for a, b in problem.loopless]
+        self.bonus = sp.csr_array((problem.n, problem.n))
+        if problem.similarity is not None:
+            self.bonus = problem.similarity * _nats_per_similarity(problem)
+        self.views = [view for a, b in self.layers for view in _views(a, b)]
+        self._ranks = [
+            _ranks_on(support, [layer[side] for layer in self.layers])
+            for side, support in enumerate(problem.supports)
+        ]
+        self._kinds_per_layer = [1 + a.directed for a, _ in self.layers]
+        ends = np.cumsum(self._kinds_per_layer)
+        self._reverse = np.concatenate(
+            [kinds[::-1] for kinds in np.split(np.arange(ends[-1]), ends)]
+        )
+
+    def sides(self, extra_bonus: sp.csr_array | None = None) -> tuple[Side, Side]:
+        """Return the two graphs as the swaps take them."""
+        bonus = self.bonus if extra_bonus is None else self.bonus + extra_bonus
+        bonus.sort_indices()
+        a, b = (
+            Side(
+                g.indptr,
+                g.indices,
+                ranks,
+                x.indptr.astype(np.int64),
+                x.indices.astype(np.int32),
+                x.data,
+            )
+            for g, ranks, x in zip(
+                self.problem.supports, self._ranks, (bonus, bonus.T.tocsr()), strict=True
+            )
+        )
+        return a, b
+
+    def fit(self, mapping: np.ndarray) -> Scores:
+        """Estimate what a conserved edge of each layer is worth, if this mapping is right."""
+        bases, slopes = [], []
+        for (a, b), table in zip(self.layers, self.tables(mapping), strict=True):
+            (neither, only_b), (only_a, both) = table + 1
+            slope, offset, _ = weight_agreement(a, b, mapping)
+            bases.append(max(np.log(both * neither / (only_a * only_b)), 0.5) + offset)
+            slopes.append(slope)
+        base, slope = (np.repeat(values, self._kinds_per_layer) for values in (bases, slopes))
+        return Scores(base, slope, self._reverse)
+
+    def objective(self) -> Objective:
+        """Return the problem's objective, with log n nats of similarity worth one typical edge."""
+        layers = self.problem.layers
+        if self.problem.similarity is None:
+            return Objective(layers)
+        edge = np.mean(
+            [_typical_weight(a) * _typical_weight(b) * (2 - a.directed) for a, b in layers]
+        )
+        return Objective(layers, self.bonus * (edge / np.log(self.problem.n + 1)))
+
+    def score(self, mapping: np.ndarray) -> float:
+        """Return the mapping's log likelihood ratio against independence, at its own best rates."""
+        total = self.bonus_of(mapping)
+        for (a, b), table in zip(self.layers, self.tables(mapping), strict=True):
+            independent = np.outer(table.sum(axis=1), table.sum(axis=0)) / max(table.sum(), 1)
+            if table[1, 1] > independent[1, 1]:
+                total += rel_entr(table, independent).sum()
+            total += table[1, 1] * weight_agreement(a, b, mapping)[2]
+        return total
+
+    def bonus_of(self, mapping: np.ndarray) -> float:
+        """Return the sum of the matched pairs' similarities, in nats."""
+        return Objective(self.layers, self.bonus).linear_part(mapping)
+
+    def is_perfect(self, mapping: np.ndarray) -> bool:
+        """Whether no mapping is better: in each layer, one graph has all its edges conserved."""
+        return self.problem.similarity is None and all(
+            a.weights is None and overlap(a, b, mapping) == min(len(a.indices), len(b.indices))
+            for a, b in self.layers
+        )
+
+    def is_isomorphism(self, mapping: np.ndarray) -> bool:
+        """Whether the graphs are the same, weights' ranks included, and nothing else counts."""
+        return self.problem.similarity is None and all(
+            len(a.indices) == len(b.indices) and disagreements(a, b, mapping) < 1e-9
+            for a, b in self.layers
+        )
+
+    def tables(self, mapping: np.ndarray) -> np.ndarray:
+        """Count each layer's pairs of matched vertices by [is an edge of a, is an edge of b]."""
+        size, tables = self.problem.size, []
+        matched = np.zeros(self.problem.n, bool)
+        matched[mapping[:size]] = True
+        for a, b in self.layers:
+            both = np.count_nonzero(edge_images(a, b, mapping) >= 0)
+            only_a = len(a.indices) - both
+            only_b = np.count_nonzero(matched[b.sources] & matched[b.indices]) - both
+            table = [[size * (size - 1) - both - only_a - only_b, only_b], [only_a, both]]
+            tables.append(np.array(table) // (1 if a.directed else 2))
+        return np.array(tables)
+
+
+def weight_agreement(a: Graph, b: Graph, mapping: np.ndarray) -> tuple[float, float, float]:
+    """Fit the log likelihood ratio, offset − slope · |difference|, of conserved edges' ranks.
+
+    Returns the slope, the offset and the ratio's mean over those edges.
+    """
+    if a.weights is None or b.weights is None:
+        return 0.0, 0.0, 0.0
+    images = edge_images(a, b, mapping)
+    if not (images >= 0).any():
+        return 0.0, 0.0, 0.0
+    observed = np.abs(a.weights[images >= 0] - b.weights[images[images >= 0]]).mean()
+    grid = np.linspace(0, 1, 64)
+    by_chance = np.abs(
+        np.subtract.outer(*(np.quantile(g.weights, grid, method="nearest") for g in (a, b)))
+    )
+    offsets = -np.log(np.exp(-np.outer(SLOPES, by_chance)).mean(axis=1) + 1e-9)
+    best = np.argmax(offsets - SLOPES * observed)
+    return SLOPES[best], offsets[best], offsets[best] - SLOPES[best] * observed
+
+
+def _typical_weight(graph: Graph) -> float:
+    return 1.0 if graph.weights is None else float(np.abs(graph.weights).mean())
+
+
+def _ranked(graph: Graph) -> Graph:
+    """Replace the weights by their quantiles. Equal weights share the middle one."""
+    if graph.weights is None:
+        return graph
+    _, value, counts = np.unique(graph.weights, return_inverse=True, return_counts=True)
+    return replace(graph, weights=((counts.cumsum() - counts / 2) / len(value))[value])
+
+
+def _views(a: Graph, b: Graph) -> list[View]:
+    """Split a layer into unweighted views: by weight, and by direction."""
+    levels = LEVELS if a.weights is not None and b.weights is not None else LEVELS[:1]
+    views: list[View] = []
+    for level in levels:
+        first, second = (graph.adjacency > level for graph in (a, b))
+        if views and (first.nnz in (0, views[-1].a.nnz) or second.nnz in (0, views[-1].b.nnz)):
+            continue
+        views.append(View(first, second, 1.0 if len(levels) == 1 else LEVEL_SHARE))
+    if a.directed:
+        views += [View(view.a.T.tocsr(), view.b.T.tocsr(), view.share) for view in views]
+    return views
+
+
+def _ranks_on(support: Graph, layers: list[Graph]) -> np.ndarray:
+    """Return a column for each layer and direction, with a row for each entry of the support."""
+    columns = []
+    for layer in layers:
+        ways = [layer, Graph.from_matrix(layer.adjacency.T)] if layer.directed else [layer]
+        for way in ways:
+            entries = edge_images(support, way, np.arange(support.n))
+            columns.append(np.append(way.adjacency.data, -1)[entries])
+    return np.column_stack(columns).astype(np.float32)
+
+
+def _nats_per_similarity(problem: Problem) -> float:
+    """Scale the similarities so that a vertex's best partner gains log n over an average one."""
+    similarity = problem.similarity
+    if similarity is None:
+        return 0.0
+    leads = similarity.max(axis=1).toarray() - similarity.mean(axis=1)
+    leads = leads[leads > 1e-9 * np.abs(similarity.data).max()]
+    return np.log(problem.n) / leads.mean() if len(leads) else 0.0

@@ -1,0 +1,112 @@
+"""Match two graphs without knowing any pair."""
+
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from matchability.errors import InputError
+from matchability.graph import Graph, GraphLike
+from matchability.matching.likelihood import Model
+from matchability.matching.objective import disagreements
+from matchability.matching.problem import comparable_layers, pose
+from matchability.matching.restarts import annealed, best_run, plain_faq
+from matchability.matching.result import Alignment
+from matchability.seeding import Seed, generator
+
+METHODS = {"auto": annealed, "faq": plain_faq}
+MAX_VERTICES = 2_000_000
+MAX_EDGES = 50_000_000
+
+
+def match(
+    a: GraphLike,
+    b: GraphLike,
+    known: Any = None,
+    *,
+    similarity: Any = None,
+    start: Any = None,
+    method: str = "auto",
+    restarts: int | None = None,
+    threads: int | None = None,
+    seed: Seed = None,
+) -> Alignment:
+    """Find which vertex of `b` each vertex of `a` is, and how sure that is.
+
+    The graphs may be weighted, directed and of different sizes; every vertex of the smaller is
+    matched. A list of graphs on the same vertices is one graph with several layers of edges.
+    Direction or weights that only one graph has are ignored, and `.notes` says so.
+
+    - `known`: pairs that must hold, as rows or a dict. Whole numbers are vertex numbers, and
+      anything else is a label.
+    - `similarity`: a matrix, dense or sparse, with a row for each vertex of `a` and a column for
+      each of `b`; larger means likelier. Its units do not matter, except that `method="faq"` adds
+      it to tr(AᵀPBPᵀ) as it is.
+    - `start`: a guess, which may be wrong. A mapping with −1 for no guess, or such a matrix.
+    - `method`: "auto", or "faq" for plain FAQ from the barycentre.
+    - `restarts`: how many searches to run, of which the best is kept. By default they go on until
+      two agree, and FAQ runs once. The result does not depend on `threads`.
+
+    >>> from matchability import corrupt, models
+    >>> a = models.gnp(100, 0.1, seed=1)
+    >>> b, truth = corrupt(a, 0.01, seed=2)
+    >>> result = match(a, b, seed=3)
+    >>> result.related, float((result.mapping == truth).mean())
+    (True, 1.0)
+    """
+    if method not in METHODS:
+        raise InputError(f"method must be {' or '.join(map(repr, METHODS))}, not {method!r}")
+    for name, count in {"restarts": restarts, "threads": threads}.items():
+        if count is not None and not (isinstance(count, int | np.integer) and count > 0):
+            raise InputError(f"{name} must be a whole number from 1 up, not {count!r}")
+    layers, notes = comparable_layers(a, b)
+    _check_size(layers)
+    first, second = layers[0]
+    problem = pose(layers, known, similarity, start)
+    # A stream of its own: the first draw from the same seed is the shuffle that `corrupt` made.
+    rng = generator(seed).spawn(1)[0]
+    # Ties go by vertex order, which would favour a truth that follows the order of the files.
+    order = rng.permutation(problem.n)
+    pairs, probabilities = sp.eye_array(0, format="csr"), sp.csr_array((0, 0))
+    tables, iterations, trust = np.zeros((1, 2, 2), int), 0, 0.0
+    if problem.size:
+        model = Model(problem.reordered(order))
+        restarts = restarts or (1 if method == "faq" else None)
+        run, verdict = best_run(model, METHODS[method], restarts, threads, rng)
+        pairs = sp.eye_array(problem.n, format="csr")[order[run.mapping]]
+        probabilities = verdict.probabilities[:, np.argsort(order)]
+        tables, iterations, trust = model.tables(run.mapping), run.iterations, verdict.trust
+    if first.n > second.n:
+        pairs, probabilities, tables = pairs.T.tocsr(), probabilities.T.tocsr(), tables.mT
+    for matrix in (pairs, probabilities):
+        matrix.resize((first.n, second.n))
+    mapping = np.full(first.n, -1)
+    mapping[np.diff(pairs.indptr) > 0] = pairs.indices
+    (neither, only_b), (only_a, both) = tables.sum(axis=0).tolist()
+    return Alignment(
+        mapping=mapping,
+        disagreements=sum(disagreements(x, y, mapping) for x, y in layers),
+        iterations=iterations,
+        a_labels=first.labels,
+        b_labels=second.labels,
+        confidence=(pairs * probabilities).sum(axis=1),
+        related=trust >= 0.5 and both > 0 and neither > 0,
+        conserved_edges=both,
+        edge_correctness=both / max(sum(x.m - x.loops for x, _ in layers), 1),
+        s3=both / max(both + only_a + only_b, 1),
+        lost=only_a / max(both + only_a, 1),
+        added=only_b / max(neither + only_b, 1),
+        notes=tuple(notes),
+        alternatives=probabilities,
+    )
+
+
+def _check_size(layers: list[tuple[Graph, Graph]]) -> None:
+    for name, side in zip("ab", zip(*layers, strict=True), strict=True):
+        n, m = side[0].n, sum(layer.m for layer in side)
+        if n > MAX_VERTICES or m > MAX_EDGES:
+            raise InputError(
+                f"{name} has {n:,} vertices and {m:,} edges, which need about "
+                f"{(3000 * n + 300 * m) / 1e9:,.0f} GB to match; "
+                f"the limits are {MAX_VERTICES:,} and {MAX_EDGES:,}"
+            )

@@ -1,0 +1,99 @@
+"""The quadratic assignment problem for any two cost matrices."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import ArrayLike
+
+from matchability.errors import InputError
+from matchability.graph import Graph
+from matchability.matching.faq import Iterate, first_iterate, maximise
+from matchability.matching.objective import Objective
+from matchability.matching.tabu import tabu_search
+from matchability.seeding import Seed, generator
+
+MAX_SIZE = 5000
+POPULATION = 10
+FAQ_STARTS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    """Facility i goes to location `mapping[i]`, at a total of `cost`."""
+
+    mapping: np.ndarray
+    cost: float
+
+
+def quadratic_assignment(
+    flow: ArrayLike, distance: ArrayLike, *, effort: float = 1.0, seed: Seed = None
+) -> Assignment:
+    """Look for the permutation m that minimises Σ flow[i, k] · distance[m[i], m[k]].
+
+    FAQ and random permutations start a small population. Each member, and then each cross of two,
+    is improved by robust tabu search (Taillard, 1991). The time grows in proportion to `effort`.
+    The result is a local optimum for swaps, with no proof that it is the best.
+
+    >>> flow = [[0, 9, 0], [0, 0, 1], [0, 0, 0]]
+    >>> quadratic_assignment(flow, [[0, 5, 1], [5, 0, 2], [1, 2, 0]]).cost
+    11.0
+    """
+    flows, distances = _checked(flow, "flow"), _checked(distance, "distance")
+    n = len(flows)
+    if len(distances) != n:
+        raise InputError(f"flow is {n} x {n}, but distance is {len(distances)} x {len(distances)}")
+    if not 0 < effort < np.inf:
+        raise InputError(f"effort must be a positive number, not {effort}")
+    rng = generator(seed)
+    objective = Objective([(Graph.from_matrix(-flows), Graph.from_matrix(distances))])
+    searches, moves = _plan(n, effort)
+
+    def improved(start: np.ndarray) -> Assignment:
+        mapping = tabu_search(flows, distances, start, moves, rng)
+        return Assignment(mapping, float(np.vdot(flows, distances[mapping][:, mapping])))
+
+    population: list[Assignment] = []
+    for index in range(searches):
+        if index < FAQ_STARTS:
+            iterate: Iterate = first_iterate(None, n)
+            if index:
+                iterate = iterate.moved_towards(rng.permutation(n), 0.1)
+            start = maximise(objective, iterate)[0]
+        elif len(population) < POPULATION:
+            start = rng.permutation(n)
+        else:
+            start = _crossed(*(population[i].mapping for i in rng.permutation(POPULATION)[:2]), rng)
+        child = improved(start)
+        if all(child.cost != member.cost for member in population):
+            population = sorted([*population, child], key=lambda member: member.cost)[:POPULATION]
+    return population[0]
+
+
+def _plan(n: int, effort: float) -> tuple[int, int]:
+    """Return the number of tabu searches, and the moves of each. A move costs n²."""
+    moves = 5 * n
+    work = effort * (2e7 + 4e4 * n**2)
+    return int(np.clip(work / max(moves * n**2, 1), 1, effort * min(10 * n, 300) + 1)), moves
+
+
+def _crossed(first: np.ndarray, second: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Take each place from one parent at random, and fill the clashes with what is left."""
+    n = len(first)
+    child = np.where(rng.random(n) < 0.5, first, second)
+    clashing = np.ones(n, bool)
+    clashing[np.unique(child, return_index=True)[1]] = False
+    child[clashing] = rng.permutation(np.flatnonzero(np.bincount(child, minlength=n) == 0))
+    return child
+
+
+def _checked(matrix: ArrayLike, name: str) -> np.ndarray:
+    shape = np.shape(matrix)
+    if len(shape) != 2 or shape[0] != shape[1]:
+        raise InputError(f"{name} must be a square matrix, but has shape {shape}")
+    if shape[0] > MAX_SIZE:
+        raise InputError(f"{name} has {shape[0]:,} rows; the limit is {MAX_SIZE:,}")
+    dense = np.array(sp.csr_array(matrix, dtype=np.float64).toarray(), order="C")
+    if not np.isfinite(dense).all():
+        raise InputError(f"{name} holds NaN or an infinite value")
+    return dense

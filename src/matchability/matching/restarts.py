@@ -1,0 +1,107 @@
+"""Run searches until two agree, on several threads, with the same result on any number of them."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import scipy.sparse as sp
+
+from matchability.matching.assignment import assign
+from matchability.matching.confidence import Judge, Verdict
+from matchability.matching.faq import Iterate, first_iterate, maximise
+from matchability.matching.likelihood import Model
+from matchability.matching.objective import Objective
+from matchability.matching.search import Run, sample_marginals, search
+from matchability.matching.soft import Schedule
+
+# No one schedule suits every graph. Later runs take these in turn again, from random starts.
+SCHEDULES = (
+    Schedule(steps=32, contrast=2),
+    Schedule(steps=32, first_beta=0.3, contrast=10, hub_damping=0.6),
+    Schedule(first_beta=0.1, contrast=30, steps=60),
+    Schedule(first_beta=0.5, contrast=10, hub_damping=0.4, steps=60),
+)
+JITTER = 0.2
+CONFIRMED = 0.93
+# Runs go in pairs until confirmed, or until they have covered this many cells of n × n matrices.
+CELL_BUDGET = 6_000_000
+MAX_RUNS = 16
+# Below this size the first guess says little, and runs cost next to nothing.
+TINY = 30
+# The cells that the runs in progress may hold together, at 12 bytes each.
+CELLS_AT_ONCE = 220_000_000
+
+Method = Callable[[Model, int, np.random.Generator], Run]
+
+
+def best_run(
+    model: Model,
+    method: Method,
+    restarts: int | None,
+    threads: int | None,
+    rng: np.random.Generator,
+) -> tuple[Run, Verdict]:
+    """Return the best run by the problem's objective, and the verdict on it."""
+    problem = model.problem
+    cells = max(problem.n**2, 1)
+    limit = restarts or int(np.clip(CELL_BUDGET // cells, 2, MAX_RUNS))
+    batch = limit if restarts or problem.n < TINY else 2
+    workers = min(threads or os.cpu_count() or 1, max(2, CELLS_AT_ONCE // cells))
+    generators, judge = rng.spawn(limit + 1), Judge(model)
+    objective = problem.objective if method is plain_faq else model.objective()
+    runs: list[Run] = []
+    with ThreadPoolExecutor(workers) as pool:
+        while True:
+            indices = range(len(runs), len(runs) + batch)
+            runs += pool.map(lambda index: method(model, index, generators[index]), indices)
+            runs.sort(key=lambda run: -objective(run.mapping))
+            if method is annealed and not model.is_isomorphism(runs[0].mapping):
+                runs[0] = _isomorphism(model, runs[0]) or runs[0]
+            verdict = judge.verdict(runs)
+            if len(runs) >= limit or (verdict.trust == 1 and verdict.agreement >= CONFIRMED):
+                return runs[0], verdict
+
+
+def annealed(model: Model, index: int, rng: np.random.Generator) -> Run:
+    """Run the default search."""
+    schedule = SCHEDULES[index % len(SCHEDULES)]
+    if index >= len(SCHEDULES):
+        schedule = replace(schedule, jitter=1.0 if model.problem.n < TINY else JITTER)
+    return search(model, schedule, rng)
+
+
+def plain_faq(model: Model, index: int, rng: np.random.Generator) -> Run:
+    """Run FAQ on the vertices in no known pair: from the start given, then from random ones."""
+    problem = model.problem
+    rows, columns = problem.unknown()
+    anchors = np.flatnonzero(problem.known >= 0)
+    linear = (
+        sp.csr_array((problem.n, problem.n)) if problem.similarity is None else problem.similarity
+    )
+    for a, b in problem.layers:
+        for x, y in ((a.adjacency, b.adjacency), (a.adjacency.T, b.adjacency.T)):
+            linear = linear + x[:, anchors] @ y[:, problem.known[anchors]].T
+    layers = [(a.subgraph(rows), b.subgraph(columns)) for a, b in problem.layers]
+    objective = Objective(layers, linear[rows][:, columns] if linear.nnz else None)
+    iterate: Iterate = first_iterate(None, len(rows))
+    if index:
+        iterate = iterate.moved_towards(rng.permutation(len(rows)), 0.1)
+    elif problem.start is not None:
+        iterate = first_iterate(assign(problem.start[rows][:, columns].toarray()), len(rows))
+    permutation, iterations = maximise(objective, iterate)
+    mapping = problem.known.copy()
+    mapping[rows] = columns[permutation]
+    return Run(mapping, sample_marginals(model, model.fit(mapping), mapping, rng), iterations)
+
+
+def _isomorphism(model: Model, run: Run) -> Run | None:
+    """Ask igraph, which also solves the regular graphs where no vertex stands out to start from."""
+    problem = model.problem
+    a, b = problem.supports
+    if (problem.known >= 0).any() or not np.array_equal(np.sort(a.degrees), np.sort(b.degrees)):
+        return None
+    same, images, _ = a.to_igraph().isomorphic_bliss(b.to_igraph(), return_mapping_12=True)
+    found = same and model.is_isomorphism(np.array(images))
+    return replace(run, mapping=np.array(images)) if found else None

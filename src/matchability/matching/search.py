@@ -1,0 +1,62 @@
+"""One blind search: a soft assignment, then swaps that polish it and sample around it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy.sparse as sp
+
+from matchability.matching.likelihood import Model
+from matchability.matching.soft import Schedule
+from matchability.matching.swaps import Scores, sweep
+from matchability.matching.windows import Windows
+
+SAMPLES = 40
+# Real noise is not independent, so samples are drawn above the fitted model's temperature.
+TEMPERING = 0.7
+GREEDY = np.full(4, np.inf)
+# Warm rounds carry a window's match out along the edges, and melt the chance matches in its way.
+SPREADING = np.concatenate([np.repeat([0.5, 0.7], 6), GREEDY])
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A permutation, and the sparse probabilities of the pairs in samples around it."""
+
+    mapping: np.ndarray
+    marginals: sp.csr_array
+    iterations: int
+
+
+def search(model: Model, schedule: Schedule, rng: np.random.Generator) -> Run:
+    """Return the permutation that agrees most with the samples, which is right most often."""
+    problem, windows = model.problem, Windows(model, schedule, rng)
+    movable, betas = problem.known < 0, GREEDY if windows.whole else SPREADING
+
+    def polished(mapping: np.ndarray) -> np.ndarray:
+        return sweep(*model.sides(), model.fit(mapping), mapping, movable, betas, rng)[-1]
+
+    mapping = polished(windows.first_guess())
+    for _ in range(windows.regrowths):
+        if model.is_perfect(mapping):
+            break
+        regrown = polished(windows.regrow(mapping))
+        before, after = model.score(mapping), model.score(regrown)
+        if after > before:
+            mapping = regrown
+        if after - before <= 1e-3 * abs(before):
+            break
+    scores = model.fit(mapping)
+    marginals = sample_marginals(model, scores, mapping, rng)
+    pull = (marginals + windows.likely / 4) * (2 * scores.base.mean())
+    mapping = sweep(*model.sides(pull), scores, mapping, movable, GREEDY, rng)[-1]
+    return Run(mapping, marginals, windows.steps)
+
+
+def sample_marginals(
+    model: Model, scores: Scores, mapping: np.ndarray, rng: np.random.Generator
+) -> sp.csr_array:
+    """Return how often each pair occurs in permutations sampled from this one onwards."""
+    n, betas = model.problem.n, np.full(SAMPLES, TEMPERING)
+    samples = sweep(*model.sides(), scores, mapping, model.problem.known < 0, betas, rng)
+    pairs = np.tile(np.arange(n), SAMPLES), samples.ravel()
+    return sp.csr_array((np.full(samples.size, 1 / SAMPLES), pairs), shape=(n, n))

@@ -1,0 +1,58 @@
+"""Whether a mapping shows more than unrelated graphs with these degrees could."""
+
+import numpy as np
+from scipy.special import gammaln
+
+from matchability.graph import Graph
+from matchability.matching.likelihood import Model, weight_agreement
+from matchability.matching.objective import edge_images
+
+# The shares of edges that might be copied, of which the likeliest is taken.
+COPIED_SHARES = np.append(np.linspace(0, 0.975, 40), 0.999)
+
+
+def significance(model: Model, mapping: np.ndarray) -> float:
+    """Return the mapping's log likelihood ratio, over the log of the number of mappings like it.
+
+    The ratio is against independent graphs with these degrees, and mappings are alike if they pair
+    the same degrees. By the union bound, unrelated graphs of that kind seldom get above 1.
+    """
+    evidence = sum(_log_likelihood_ratio(a, b, mapping) for a, b in model.layers)
+    problem = model.problem
+    free = np.flatnonzero(problem.known < 0)
+    sides = list(zip(problem.supports, (free, mapping[free]), strict=True))
+    a_degrees, b_degrees = (graph.degrees[vertices] for graph, vertices in sides)
+    choices = (
+        _log_orderings(a_degrees)
+        + _log_orderings(b_degrees)
+        - _log_orderings(a_degrees * problem.n + b_degrees)
+    )
+    choices -= max(_log_twin_swaps(*side) for side in sides)
+    # The term log n pays for the choice of the rates and of the degrees to pair.
+    return evidence / (choices + np.log(problem.n + 2))
+
+
+def _log_likelihood_ratio(a: Graph, b: Graph, mapping: np.ndarray) -> float:
+    """Compare "each edge of a is copied to b, or else is there by chance" with chance alone."""
+    conserved = edge_images(a, b, mapping) >= 0
+    if not conserved.any():
+        return 0.0
+    sources, targets = mapping[a.sources[conserved]], mapping[a.indices[conserved]]
+    expected = b.degrees[sources] * np.bincount(b.indices)[targets] / len(b.indices)
+    surprises, counts = np.unique(np.log(expected.clip(max=1)).round(1), return_counts=True)
+    ratios = np.log1p(np.outer(COPIED_SHARES, np.expm1(-surprises))) @ counts
+    ratios += np.log1p(-COPIED_SHARES) * np.count_nonzero(~conserved)
+    of_weights = weight_agreement(a, b, mapping)[2] * conserved.sum()
+    return (ratios.max() + of_weights) / (1 if a.directed else 2)
+
+
+def _log_orderings(classes: np.ndarray) -> float:
+    """Return the log of the number of permutations that keep each vertex in its class."""
+    return gammaln(np.unique(classes, return_counts=True)[1] + 1).sum()
+
+
+def _log_twin_swaps(graph: Graph, vertices: np.ndarray) -> float:
+    """Return the log of the number of ways to permute twins, which all give the same mapping."""
+    tags = np.random.default_rng(0).integers(2**30, size=graph.n).astype(float)
+    neighbourhoods = graph.adjacency @ tags
+    return sum(_log_orderings(keys[vertices]) for keys in (neighbourhoods, neighbourhoods + tags))

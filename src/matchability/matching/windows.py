@@ -1,0 +1,137 @@
+"""Apply the soft assignment to graphs of any size, through a window of bounded memory.
+
+Small graphs fit the window whole. In large ones it first holds the vertices of highest degree, and
+later those that the current mapping explains worst, with the well explained as known pairs.
+"""
+
+import numpy as np
+import scipy.sparse as sp
+
+from matchability.graph import Graph
+from matchability.matching.assignment import assign
+from matchability.matching.likelihood import Model
+from matchability.matching.objective import edge_images
+from matchability.matching.soft import Schedule, soft_assignment
+
+WHOLE_CELLS = 10_200**2
+WINDOW = 6000
+# A search regrows its answer up to four times, within this many cells in all.
+REGROWTH_CELLS = 150_000_000
+# The share of the vertices, best explained first, that a mapping is regrown from.
+ROOTS = 0.3
+# Smaller probabilities are dropped once a window is solved.
+LEAST_PROBABILITY = 0.05
+
+
+class Windows:
+    """The soft assignments of one search. `likely` holds the latest probabilities of each row."""
+
+    def __init__(self, model: Model, schedule: Schedule, rng: np.random.Generator) -> None:
+        self.model, self.schedule, self.rng = model, schedule, rng
+        problem = model.problem
+        self._open_rows, self._open_columns = problem.unknown()
+        self._rows = self._open_rows[self._open_rows < problem.size]
+        self.whole = len(self._rows) * len(self._open_columns) <= WHOLE_CELLS
+        self.likely, self.steps = sp.csr_array((problem.n, problem.n)), 0
+        self._visits = np.zeros(problem.n)
+        cells = len(self._rows) * len(self._open_columns) if self.whole else WINDOW**2
+        self.regrowths = int(np.clip(REGROWTH_CELLS // max(cells, 1), 1, 4))
+
+    def first_guess(self) -> np.ndarray:
+        """Return a permutation found from nothing but what the caller knew."""
+        problem = self.model.problem
+        rows, columns, mapping = self._rows, self._open_columns, problem.known.copy()
+        mapping[self._open_rows] = self.rng.permutation(columns)
+        if not self.whole:
+            a, b = problem.supports
+            rows = _highest(rows, a.degrees, WINDOW // 2)
+            columns = _highest(columns, b.degrees, (WINDOW // 2) ** 2 // len(rows))
+        return self._solve(rows, columns, mapping, problem.known >= 0, problem.start)
+
+    def regrow(self, mapping: np.ndarray) -> np.ndarray:
+        """Solve again from the best explained vertices.
+
+        A search from nothing starts in many places at once, and some of them grow wrong regions
+        that no single swap undoes. The right regions are better explained, and now take over.
+        """
+        problem = self.model.problem
+        a, b = problem.supports
+        explained, trusted = _explained(a, b, mapping), problem.known >= 0
+        roots = _highest(self._rows, explained, int(ROOTS * len(self._rows)))
+        if self.whole:
+            start = sp.csr_array((np.ones(len(roots)), (roots, mapping[roots])), shape=(a.n, a.n))
+            return self._solve(self._rows, self._open_columns, mapping, trusted, start)
+        doubt = 1 - explained / max(explained[roots].mean(), 1e-9)
+        rows = _highest(self._rows, doubt * np.sqrt(a.degrees) / 3**self._visits, WINDOW)
+        self._visits[rows] += 1
+        trusted |= doubt < 0.4
+        trusted[rows] = False
+        return self._solve(rows, np.sort(mapping[rows]), mapping, trusted, None)
+
+    def _solve(
+        self,
+        rows: np.ndarray,
+        columns: np.ndarray,
+        mapping: np.ndarray,
+        trusted: np.ndarray,
+        start: sp.csr_array | None,
+    ) -> np.ndarray:
+        """Match `rows` among `columns`, given the partners of the `trusted` vertices."""
+        if not len(rows):
+            return mapping
+        probabilities, steps = soft_assignment(
+            [view.restricted(rows, columns) for view in self.model.views],
+            self._evidence_from_outside(rows, columns, mapping, trusted),
+            None if start is None else start[rows][:, columns],
+            self.schedule,
+            self.rng,
+        )
+        partners = columns[assign(probabilities)]
+        # Vertices outside the window that lose their partner take the ones set free.
+        mapping, outside = mapping.copy(), ~np.isin(np.arange(len(mapping)), rows)
+        mapping[outside & np.isin(mapping, partners)] = np.setdiff1d(mapping[rows], partners)
+        mapping[rows] = partners
+        row, column = np.nonzero(probabilities > LEAST_PROBABILITY)
+        likely = probabilities[row, column], (rows[row], columns[column])
+        earlier = sp.diags_array(outside.astype(float)) @ self.likely
+        self.likely = earlier + sp.csr_array(likely, shape=earlier.shape)
+        self.steps += steps
+        return mapping
+
+    def _evidence_from_outside(
+        self, rows: np.ndarray, columns: np.ndarray, mapping: np.ndarray, trusted: np.ndarray
+    ) -> np.ndarray | None:
+        """Score the window's pairs by similarity, trusted neighbours and the other neighbours."""
+        model, anchors = self.model, np.flatnonzero(trusted)
+        if self.whole and not len(anchors) and not model.bonus.nnz:
+            return None
+        evidence = model.bonus[rows][:, columns].astype(np.float32).toarray()
+        for view in model.views if len(anchors) else []:
+            worth = np.log1p(self.schedule.contrast * len(mapping) ** 2 / max(view.b.nnz, 1))
+            near = view.a[rows][:, anchors] * np.float32(view.share * worth)
+            evidence += (near @ view.b[columns][:, mapping[anchors]].T).toarray()
+        if not self.whole:
+            a, b = model.problem.supports
+            first, second = _degree_profiles(a)[rows], _degree_profiles(b)[columns]
+            # Minus the squared distance, less a term that is the same throughout a row.
+            evidence += 2 * first @ second.T - (second**2).sum(axis=1)
+        return evidence
+
+
+def _explained(a: Graph, b: Graph, mapping: np.ndarray) -> np.ndarray:
+    """Return the share of the edges at and around each vertex that both graphs have."""
+    kept = np.bincount(a.sources[edge_images(a, b, mapping) >= 0], minlength=a.n)
+    share = kept / np.maximum(a.degrees + b.degrees[mapping] - kept, 1)
+    for _ in range(2):
+        share = (share + a.adjacency @ share / np.maximum(a.degrees, 1)) / 2
+    return share
+
+
+def _highest(vertices: np.ndarray, priority: np.ndarray, count: int) -> np.ndarray:
+    return np.sort(vertices[np.argsort(-priority[vertices], kind="stable")[:count]])
+
+
+def _degree_profiles(graph: Graph) -> np.ndarray:
+    """Return the square roots of each vertex's numbers of neighbours above 12 degree quantiles."""
+    levels = np.quantile(np.append(graph.degrees[graph.indices], 0), np.arange(12) / 12)
+    return np.sqrt(graph.adjacency @ (graph.degrees[:, np.newaxis] >= levels), dtype=np.float32)

@@ -1,0 +1,281 @@
+import igraph
+import networkx as nx
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import quadratic_assignment
+
+import matchability as mt
+from matchability import models
+from matchability.matching import windows
+
+
+def matrix(rng, n, density, directed=False, weighted=False):
+    cells = (rng.random((n, n)) < density) * (rng.lognormal(size=(n, n)) if weighted else 1.0)
+    np.fill_diagonal(cells, 0)
+    return cells if directed else np.triu(cells) + np.triu(cells).T
+
+
+def noisy_pair(n=80, density=0.12, seed=0, lost=0.1, **kind):
+    a = matrix(np.random.default_rng(seed), n, density, **kind)
+    b, truth = mt.corrupt(a, lost=lost, added=0.003, seed=seed)
+    return a, b.adjacency.toarray(), truth
+
+
+def recount(a, b, mapping, directed=False):
+    """Sum the squared differences, with each unmatched vertex given an isolated partner."""
+    n = len(a) + len(b)
+    a, b = (np.pad(x, (0, n - len(x))) for x in (a, b))
+    whole = np.append(mapping, np.full(n - len(mapping), -1))
+    whole[whole < 0] = np.setdiff1d(np.arange(n), whole)[::-1]
+    squares = (a - b[np.ix_(whole, whole)]) ** 2
+    return (squares if directed else np.triu(squares)).sum()
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_noisy_copy_is_matched_with_confidence(directed, weighted):
+    a, b, truth = noisy_pair(directed=directed, weighted=weighted)
+    result = mt.match(a, b, seed=1)
+    assert list(result.mapping) == list(truth)
+    assert result.related
+    assert result.confidence.mean() > 0.95
+    first, second = a > 0, b[np.ix_(truth, truth)] > 0
+    both = (first & second).sum()
+    assert result.conserved_edges == both / (1 if directed else 2)
+    assert result.s3 == pytest.approx(both / (first | second).sum())
+    assert result.lost == pytest.approx(1 - both / first.sum())
+    assert result.added == pytest.approx((second.sum() - both) / ((~first).sum() - len(a)))
+
+
+@given(
+    st.integers(0, 9),
+    st.integers(0, 9),
+    st.floats(0, 1),
+    st.booleans(),
+    st.booleans(),
+    st.sampled_from(["auto", "faq"]),
+    st.integers(0, 999),
+)
+def test_any_pair_gets_a_valid_matching(n_a, n_b, density, directed, weighted, method, seed):
+    rng = np.random.default_rng(seed)
+    a, b = (matrix(rng, n, density, directed, weighted) for n in (n_a, n_b))
+    if weighted and not (a.any() and b.any()):
+        a, b = np.sign(a), np.sign(b)
+    graphs = (mt.Graph.from_matrix(x, directed=directed) for x in (a, b))
+    result = mt.match(*graphs, method=method, restarts=2, seed=seed)
+    matched = result.mapping[result.mapping >= 0]
+    assert len(result.mapping) == n_a
+    assert len(set(matched)) == len(matched) == min(n_a, n_b)
+    assert set(matched) <= set(range(n_b))
+    assert result.disagreements == pytest.approx(recount(a, b, result.mapping, directed), abs=1e-9)
+    assert ((result.confidence > 0) == (result.mapping >= 0)).all()
+    assert (result.confidence <= 1).all()
+
+
+def test_graphs_of_different_sizes_in_either_order():
+    a, b, truth = noisy_pair(lost=0.02, density=0.15)
+    part = a[:70, :70]
+    assert list(mt.match(part, b, seed=1).mapping) == list(truth[:70])
+    back = mt.match(b, part, seed=1)
+    assert list(back.mapping[truth]) == [*range(70), *[-1] * 10]
+    assert back.to_frame().b.isna().sum() == 10
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda x: x.astype(bool),
+        lambda x: x.astype(np.uint8),
+        lambda x: sp.csr_matrix(x.astype(np.int8)),
+        lambda x: sp.coo_array((x.ravel(), np.indices(x.shape).reshape(2, -1))),
+        lambda x: np.broadcast_to(x, x.shape),
+    ],
+)
+def test_every_form_of_matrix_gives_the_same_answer(form):
+    a, b, _ = noisy_pair(40, lost=0.3)
+    first, second = form(a), form(b)
+    before = first.copy()
+    assert list(mt.match(first, second, seed=1).mapping) == list(mt.match(a, b, seed=1).mapping)
+    assert (sp.csr_array(first) != sp.csr_array(before)).nnz == 0
+    assert getattr(first, "nnz", 0) == getattr(before, "nnz", 0)
+
+
+@pytest.mark.parametrize("method", ["auto", "faq"])
+@pytest.mark.parametrize("count", [0, 7, 40])
+def test_known_pairs_hold_even_if_wrong(count, method):
+    a, b, _ = noisy_pair(40)
+    rng = np.random.default_rng(1)
+    known = np.column_stack([rng.permutation(40), rng.permutation(40)])[:count]
+    result = mt.match(a, b, known=known, method=method, seed=1)
+    assert list(result.mapping[known[:, 0]]) == list(known[:, 1])
+    assert (result.confidence[known[:, 0]] == 1).all()
+    assert result.disagreements == recount(a, b, result.mapping)
+
+
+def test_known_pairs_solve_what_is_too_noisy_without_them():
+    a, b, truth = noisy_pair(200, 0.1, lost=0.65)
+    known = [(vertex, truth[vertex]) for vertex in range(30)]
+    assert (mt.match(a, b, known, seed=1).mapping == truth).mean() > 0.9
+
+
+@pytest.mark.parametrize(
+    ("known", "cause"),
+    [
+        ([("x", "x"), ("x", "y")], "vertex x of a twice"),
+        ({"x": "Zoë"}, "Zoë, which is no vertex of b"),
+        ([(3, 0)], "3, which is no vertex of a"),
+        ([(-1, 0)], "-1, which is no vertex of a"),
+        ([0, 1], "must be pairs"),
+    ],
+)
+def test_bad_known_pairs_are_named(known, cause):
+    path = nx.path_graph("xyz")
+    with pytest.raises(mt.InputError, match=cause):
+        mt.match(path, path, known)
+
+
+@pytest.mark.parametrize("method", ["auto", "faq"])
+@pytest.mark.parametrize("hint", ["start", "similarity"])
+def test_hints_are_read_in_the_callers_order_beside_known_pairs(hint, method):
+    # Six copies of one graph: only the hint says which copy is which.
+    a = sp.block_diag([matrix(np.random.default_rng(0), 15, 0.4)] * 6).toarray()
+    b, truth = mt.corrupt(a, seed=1)
+    hints = {hint: truth if hint == "start" else 20 * np.eye(90)[truth]}
+    result = mt.match(a, b, [(50, truth[50]), (3, truth[3])], method=method, seed=1, **hints)
+    assert list(result.mapping) == list(truth)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"a": [[0, np.nan], [1, 0]]}, "NaN"),
+        ({"b": [[0, np.inf], [1, 0]]}, "infinite"),
+        ({"a": np.ones((2, 3))}, "square"),
+        ({"similarity": np.ones((3, 2))}, "2 x 2"),
+        ({"similarity": np.full((2, 2), np.nan)}, "NaN"),
+        ({"start": [1, 1]}, "twice"),
+        ({"method": "best"}, "'best'"),
+        ({"restarts": 0}, "restarts"),
+        ({"a": [np.eye(2), np.eye(2)]}, "2 layers"),
+        ({"a": mt.Graph.from_edges(3_000_000, [])}, "limits"),
+    ],
+)
+def test_bad_input_names_its_cause(arguments, cause):
+    with pytest.raises(mt.InputError, match=cause):
+        mt.match(**{"a": np.eye(2), "b": np.eye(2), **arguments})
+
+
+@pytest.mark.parametrize("graph", [nx.empty_graph(1), nx.empty_graph(40), nx.complete_graph(40)])
+def test_without_structure_the_confidence_is_that_of_a_guess(graph):
+    result = mt.match(graph, graph, seed=1)
+    assert sorted(result.mapping) == list(graph)
+    assert result.confidence == pytest.approx(1 / len(graph))
+    assert not result.related
+
+
+@pytest.mark.parametrize(("leaves", "other_leaves"), [(3, 3), (50, 50), (20, 25)])
+def test_a_stars_hub_is_certain_and_its_leaves_are_guesses(leaves, other_leaves):
+    result = mt.match(nx.star_graph(leaves), nx.star_graph(other_leaves), seed=1)
+    assert (result.mapping[0], result.confidence[0]) == (0, pytest.approx(1, abs=0.01))
+    assert result.confidence[1:] == pytest.approx(1 / other_leaves, rel=0.1)
+
+
+def test_weights_tell_a_stars_leaves_apart():
+    a = np.zeros((40, 40))
+    a[0, 1:] = a[1:, 0] = np.arange(1, 40)
+    b, truth = mt.corrupt(a, seed=1)
+    assert list(mt.match(a, b, seed=1).mapping) == list(truth)
+
+
+@pytest.mark.parametrize(
+    "graph", [nx.cycle_graph(60), nx.grid_2d_graph(9, 8), nx.random_regular_graph(3, 80, seed=1)]
+)
+def test_exact_copies_of_regular_graphs_are_matched_exactly(graph):
+    assert mt.match(graph, mt.corrupt(graph, seed=1)[0], seed=1).disagreements == 0
+
+
+def test_direction_and_weights_of_one_graph_alone_are_ignored():
+    a, b, truth = noisy_pair(directed=True, weighted=True)
+    result = mt.match(a, (b + b.T) > 0, seed=1)
+    assert list(result.mapping) == list(truth)
+    assert result.notes == (
+        "only a is directed: direction is ignored",
+        "only a has weights: they are ignored",
+    )
+
+
+def test_layers_together_settle_what_each_leaves_open():
+    rng = np.random.default_rng(0)
+    layers = [matrix(rng, 60, 0.02, directed=bool(index)) for index in range(4)]
+    truth = rng.permutation(60)
+    shuffled = [layer[np.ix_(np.argsort(truth), np.argsort(truth))] for layer in layers]
+    assert (mt.match(layers[0], shuffled[0], seed=1).mapping == truth).mean() < 0.8
+    assert list(mt.match(layers, shuffled, seed=1).mapping) == list(truth)
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1e9])
+def test_the_units_of_signed_weights_do_not_matter(scale):
+    a, b, truth = noisy_pair(weighted=True)
+    a, b = (np.where(x > 0, np.log(x + 1e-300), 0) for x in (a, b))
+    assert list(mt.match(a * scale, b * scale, seed=1).mapping) == list(truth)
+
+
+def test_threads_change_nothing_and_restarts_keep_the_best():
+    a, b = (matrix(np.random.default_rng(seed), 60, 0.1) for seed in (1, 2))
+    one, many = (mt.match(a, b, restarts=6, threads=threads, seed=1) for threads in (1, 3))
+    assert list(one.mapping) == list(many.mapping)
+    assert list(one.confidence) == list(many.confidence)
+    scores = [mt.match(a, b, restarts=count, seed=1).disagreements for count in (1, 3, 6)]
+    assert scores == sorted(scores, reverse=True)
+    assert scores[-1] == recount(a, b, one.mapping)
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda seed: nx.gnp_random_graph(150, 0.05, seed=seed),
+        lambda seed: nx.barabasi_albert_graph(150, 3, seed=seed),
+        lambda seed: nx.random_geometric_graph(150, 0.17, seed=seed),
+        lambda seed: nx.planted_partition_graph(3, 50, 0.4, 0.02, seed=seed),
+    ],
+)
+def test_unrelated_graphs_are_called_so(draw):
+    result = mt.match(draw(1), draw(2), seed=1)
+    assert not result.related
+    assert result.confidence.max() < 0.5
+
+
+def test_vertex_order_and_a_shared_seed_give_nothing_away():
+    a = mt.Graph.from_edges(300, [(2 * pair, 2 * pair + 1) for pair in range(150)])
+    b, truth = mt.corrupt(a, seed=5)
+    assert (mt.match(a, a, seed=5).mapping == np.arange(300)).mean() < 0.05
+    assert (mt.match(a, b, seed=5).mapping == truth).mean() < 0.05
+
+
+def test_candidates_list_both_twins():
+    karate = igraph.Graph.Famous("Zachary")
+    candidates = mt.match(karate, karate, seed=1).candidates(3)
+    twins = candidates[(candidates.a == 17) & (candidates.probability > 0.1)]
+    assert sorted(twins.b) == [17, 21]
+    assert list(twins["rank"]) == [1, 2]
+    assert list(twins.probability) == [0.5, 0.5]
+
+
+def test_a_graph_larger_than_the_window_is_matched(monkeypatch):
+    monkeypatch.setattr(windows, "WHOLE_CELLS", 0)
+    monkeypatch.setattr(windows, "WINDOW", 500)
+    a = models.preferential_attachment(2500, edges_per_vertex=5, power=1, seed=1)
+    b, truth = mt.corrupt(a, lost=0.05, seed=2)
+    assert (mt.match(a, b, seed=3).mapping == truth).mean() > 0.99
+
+
+def test_plain_faq_with_known_pairs_gives_scipys_result():
+    rng = np.random.default_rng(0)
+    a, b = rng.random((2, 30, 30))
+    known = np.array([[4, 9], [20, 1], [7, 7]])
+    options = {"maximize": True, "partial_match": known, "rng": rng}
+    expected = quadratic_assignment(a, b, options=options).col_ind
+    assert list(mt.match(a, b, known, method="faq", seed=1).mapping) == list(expected)
