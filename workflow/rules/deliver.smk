@@ -1,5 +1,7 @@
 # Copies of the current config's results, under plain names.
 
+from matchability.workflow.deliverables import LOGS
+
 
 rule deliver:
     """Copy a stored table or figure to results/tables/ or results/figures/."""
@@ -12,7 +14,7 @@ rule deliver:
             category=lambda wildcards: Path(wildcards.deliverable).parent.name.capitalize(),
         ),
     log:
-        "results/logs/deliver/{deliverable}.log",
+        LOGS / "{deliverable}.log",
     wildcard_constraints:
         deliverable="|".join(map(re.escape, deliverables.names)),
     localrule: True

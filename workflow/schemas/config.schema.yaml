@@ -20,6 +20,14 @@ properties:
         file: {type: string}
         options:
           type: object
+          additionalProperties: false
+          properties:
+            format: {type: string}
+            header: {type: boolean}
+            columns: {type: array, minItems: 2, maxItems: 2, items: {type: [string, integer]}}
+            separator: {type: string}
+            comments: {type: string}
+            encoding: {type: string}
 
   graphs:
     type: object

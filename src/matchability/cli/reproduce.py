@@ -18,10 +18,14 @@ def reproduce(context: typer.Context) -> None:
     All arguments go to Snakemake. A path under config/ or profiles/ that is not in this folder
     means the packaged one.
 
-    Example: matchability reproduce --configfile config/quick.yaml --cores 2
+    \b
+    Example:
+      matchability reproduce --configfile config/quick.yaml --cores 2
     """
+    # Not context.args, which lacks the `--` that ends a list of Snakemake's values.
+    arguments = sys.argv[sys.argv.index(str(context.info_name)) + 1 :]
     # In place of this process, so that Ctrl-C and the exit code are Snakemake's own.
-    os.execv(sys.executable, snakemake_command(context.args))
+    os.execv(sys.executable, snakemake_command(arguments))
 
 
 def snakemake_command(arguments: list[str]) -> list[str]:

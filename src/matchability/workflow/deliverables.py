@@ -5,6 +5,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+LOGS = Path("results/logs/deliver")
+
 
 class Deliverables:
     """Which stored result belongs under each plain name, for the current config."""
@@ -50,6 +52,12 @@ class Deliverables:
         """Remove other configs' deliverables, so that a run that stops leaves no mixture."""
         for path in self.stale():
             Path(path).unlink()
+        # A log shows that a file was delivered, and is not the user's own.
+        for log in LOGS.rglob("*.log"):
+            path = f"results/{log.relative_to(LOGS).with_suffix('')}"
+            if path not in self._stored:
+                Path(path).unlink(missing_ok=True)
+                log.unlink()
 
     def stale(self) -> list[str]:
         """Return the deliverables that exist, and are not the current config's results."""
