@@ -7,13 +7,13 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
 from matchability.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
+    import scipy.sparse as sp
 
 # A Graph, an igraph or NetworkX graph, a SciPy sparse matrix, a NumPy array or a pandas table.
 GraphLike = Any
@@ -90,6 +90,8 @@ class Graph:
         cls, matrix: Any, labels: Sequence[Any] | None = None, directed: bool | None = None
     ) -> "Graph":
         """Build a graph from a copy of its adjacency matrix; by default, directed if asymmetric."""
+        import scipy.sparse as sp  # Only here and below: reading a file starts sooner without it.
+
         matrix = matrix if sp.issparse(matrix) else _as_weights(matrix, keep_type=True)
         shape = matrix.shape
         if len(shape) != 2 or shape[0] != shape[1]:
@@ -148,8 +150,10 @@ class Graph:
         return np.repeat(np.arange(self.n, dtype=np.int32), self.degrees)
 
     @cached_property
-    def adjacency(self) -> sp.csr_array:
+    def adjacency(self) -> "sp.csr_array":
         """The adjacency matrix, as a SciPy CSR array of float64."""
+        import scipy.sparse as sp
+
         data = np.ones(len(self.indices)) if self.weights is None else self.weights.copy()
         indptr = self.indptr.astype(sp.get_index_dtype(maxval=len(data)))
         return sp.csr_array((data, self.indices.copy(), indptr), shape=(self.n, self.n))

@@ -154,56 +154,66 @@ def _parse_text(text: str, kind: str | None, options: Options) -> Listing:
 
 
 def _build(listing: Listing, directed: bool | None, sum_repeats: bool, loops: bool) -> GraphFile:
-    source, target, weights, notes = listing.source, listing.target, listing.weights, listing.notes
-    is_loop = source == target
-    kept = np.ones(len(source), dtype=bool) if loops else ~is_loop
-    if weights is not None:
-        if blank := np.count_nonzero(np.isnan(weights)):
-            notes.append(f"gave weight 1 to {count_of(blank, 'edge')} without one")
-            weights = np.where(np.isnan(weights), 1, weights)
-        if zeros := np.count_nonzero(kept & (weights == 0)):
-            notes.append(f"dropped {count_of(zeros, 'edge')} of weight 0; --unweighted keeps them")
-            kept &= weights != 0
-    entries: Any = slice(None) if kept.all() else np.flatnonzero(kept)
-    # A matrix or a SNAP file may be undirected and list each edge both ways.
-    tests_symmetry = (
-        listing.directed is None and not directed and (directed is None or listing.is_matrix)
-    )
-    is_directed = bool(listing.directed) if directed is None else directed
-    source, target = source[entries], target[entries]
-    weights = None if weights is None else weights[entries]
-    if is_directed and listing.both_ways is not None:
-        back = listing.both_ways[entries] & (source != target)
-        source, target = np.append(source, target[back]), np.append(target, source[back])
-        weights = None if weights is None else np.append(weights, weights[back])
+    loop_count = int(np.count_nonzero(listing.source == listing.target))
+    directed = listing.directed if directed is None else directed
+    source, target, weights = _kept_edges(listing, loops, mirror=bool(directed))
 
-    def graph_of(directed: bool) -> Graph:
+    def graph_of(source: np.ndarray, target: np.ndarray, directed: bool) -> Graph:
         n, labels = len(listing.labels), listing.labels
         return Graph.from_ends(n, source, target, weights, labels, directed, sum_repeats)
 
-    graph = graph_of(is_directed or tests_symmetry)
     listed = len(source)
-    if tests_symmetry:
-        if (graph.adjacency != graph.adjacency.T).nnz == 0:
+    if listing.directed is not None or directed:
+        graph = graph_of(source, target, bool(directed))
+    else:
+        # A matrix or a SNAP file may be undirected, and list each edge both ways.
+        graph = graph_of(source, target, True)
+        if _same_edges(graph, graph_of(target, source, True)):
             graph = replace(graph, directed=False)
             listed -= (len(graph.indices) - graph.m) * listing.is_matrix
         elif directed is False:
-            graph = graph_of(False)
-        else:
-            graph = replace(graph)  # without the cached matrix
-            if listing.is_matrix and ((source <= target).all() or (source >= target).all()):
-                notes.append("the matrix is triangular, and read as directed; see --undirected")
+            graph = graph_of(source, target, False)
+        elif listing.is_matrix and ((source <= target).all() or (source >= target).all()):
+            listing.notes.append("read the triangular matrix as directed; see --undirected")
 
-    merged, loop_count = int(listed - graph.m), int(np.count_nonzero(is_loop))
     changes = []
-    if merged:
+    if merged := listed - graph.m:
         rule = "adding them up" if sum_repeats else "keeping the heaviest"
         how = f", {rule}" if sum_repeats or graph.weights is not None else ""
         kind = "repeated" if graph.directed else "repeated or mutual"
         changes.append(f"merged {count_of(merged, f'{kind} edge')}{how}")
     if loop_count and not loops:
         changes.append(f"dropped {count_of(loop_count, 'loop')}")
-    notes = ["; ".join(changes), *notes] if changes else notes
+    notes = ["; ".join(changes), *listing.notes] if changes else listing.notes
     return GraphFile(
         graph, listing.format, listing.layout, listing.weight, merged, loop_count, notes
     )
+
+
+def _kept_edges(
+    listing: Listing, loops: bool, mirror: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+    """Return the edges that count; with `mirror`, the mutual ones in both directions."""
+    source, target, weights = listing.source, listing.target, listing.weights
+    kept = (source != target) | loops
+    if weights is not None:
+        if blank := int(np.isnan(weights).sum()):
+            listing.notes.append(f"gave weight 1 to {count_of(blank, 'edge')} without one")
+            weights = np.where(np.isnan(weights), 1, weights)
+        if zeros := int((kept & (weights == 0)).sum()):
+            dropped = count_of(zeros, "edge")
+            listing.notes.append(f"dropped {dropped} of weight 0; --unweighted keeps them")
+            kept &= weights != 0
+    back = np.empty(0, dtype=np.int64)
+    if mirror and listing.both_ways is not None:
+        back = np.flatnonzero(kept & listing.both_ways & (source != target))
+    return (
+        np.append(source[kept], target[back]),
+        np.append(target[kept], source[back]),
+        None if weights is None else np.append(weights[kept], weights[back]),
+    )
+
+
+def _same_edges(one: Graph, other: Graph) -> bool:
+    fields = "indptr", "indices", "weights"
+    return all(np.array_equal(getattr(one, name), getattr(other, name)) for name in fields)

@@ -26,7 +26,6 @@ class Columns:
     target: int = 1
     weight: int | None = None
     direction: int | None = None
-    ends_are_given: bool = False
     weight_is_guessed: bool = False
     notes: list[str] = field(default_factory=list)
 
@@ -66,7 +65,7 @@ def choose_columns(parts: Parts, separator: str, options: Options) -> Columns:
         [row.cells[place] for row in parts.body if place < len(row.cells) and row.cells[place]]
         for place in range(width)
     ]
-    columns = Columns(width, names, ends_are_given=options.columns is not None)
+    columns = Columns(width, names)
     if options.columns is not None:
         ends = [columns.find(name) for name in options.columns]
         if len(ends) != 2 or ends[0] == ends[1]:

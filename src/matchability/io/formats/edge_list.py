@@ -1,21 +1,20 @@
 """Edge lists: one edge a row, as in CSV exports and the SNAP, KONECT and STRING collections."""
 
-import io
 import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from matchability.errors import InputError
+from matchability.io.formats.cells import read_cells
 from matchability.io.formats.edge_columns import Columns, choose_columns, unfit_as_weights
 from matchability.io.formats.header import Parts, split_table
 from matchability.io.formats.listing import Listing, Options, count_of, quoted
 from matchability.io.formats.numbers import is_integer, is_number, parse_numbers
-from matchability.io.formats.table import Table, lines_of
+from matchability.io.formats.table import Table
 
 Place = Callable[[int], str]
 
@@ -33,7 +32,8 @@ def read_edge_list(table: Table, options: Options) -> Listing:
     if parts.titles:
         title = quoted(" ".join(parts.titles[0].cells).strip())
         notes.append(f"skipped {count_of(len(parts.titles), 'line')} above the table: {title}")
-    cells = _read_cells(table, parts, columns, notes)
+    width = None if options.columns else columns.width
+    cells = read_cells(table, parts.body, columns.in_use, width, notes)
 
     def place(row: int) -> str:
         return f"line {cells.index[row]}"
@@ -84,43 +84,6 @@ def _without_attribute_dictionaries(table: Table) -> Table:
 
     text = re.sub(rf"(?m){mark}\{{.*\}}$", weight_of, table.text)
     return replace(table, text=text)
-
-
-def _read_cells(table: Table, parts: Parts, columns: Columns, notes: list[str]) -> pd.DataFrame:
-    """Return the columns in use, as text, indexed by line number."""
-    first = parts.body[0].line if parts.body else table.text.count("\n") + 2
-    start = sum(map(len, islice(lines_of(table.text), first - 1)))
-    # A header of our own, one column too wide, lets rows be short and shows those that are long.
-    header = table.separator.join(f"c{place}" for place in range(columns.width + 1))
-    data = f"{header}\n{table.text[start:]}".encode()
-    used = sorted({*columns.in_use, columns.width})
-    try:
-        cells = pd.read_csv(
-            io.BytesIO(data),
-            sep=table.separator,
-            skipinitialspace=True,
-            usecols=used,
-            index_col=False,
-            dtype="string[pyarrow]",
-            na_filter=False,
-            skip_blank_lines=False,
-        )
-    except pd.errors.ParserError as error:
-        row = re.search(r"inside string starting at row (\d+)", str(error))
-        cause = f"line {first + int(row[1]) - 1} opens a quote that never closes" if row else error
-        raise InputError(f"{cause}; the file may be cut off") from None
-    cells.columns = used
-    cells.index += first
-    if (joined := data.count(b"\n") - data.endswith(b"\n") - len(cells)) > 0:
-        notes.append(f"read {count_of(joined, 'line')} as the rest of a quoted cell")
-    beyond = cells.pop(columns.width)
-    beyond = beyond[beyond != ""].str.strip()
-    if (beyond != "").any() and not columns.ends_are_given:
-        raise InputError(
-            f"line {(beyond != '').idxmax()} has more than the table's {columns.width} columns: "
-            "quote cells that hold the separator, or pick the two ends with --columns"
-        )
-    return cells
 
 
 def _without_extra_rows(

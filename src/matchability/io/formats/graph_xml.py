@@ -83,7 +83,7 @@ def read_graph_xml(data: bytes, options: Options) -> Listing:
     listing = Listing("GEXF" if root == "gexf" else "GraphML", labels, source, target, notes=notes)
     listing.directed = bool(one_way.any()) if edges else directed
     listing.both_ways = ~one_way if listing.directed else None
-    if name := weight_attribute({**defaults, **values}, options):
+    if name := weight_attribute({**defaults, **values}, options) or "":
         given, default = values.get(name, {}), defaults.get(name, "")
         if name.lower() == "weight" or options.chosen_weight or all(map(is_number, given.values())):
             cells = [given.get(edge, default) for edge in range(len(edges))]

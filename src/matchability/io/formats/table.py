@@ -2,11 +2,11 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from matchability.errors import InputError
 from matchability.io.formats.column_names import end_columns
@@ -61,7 +61,7 @@ class Table:
 
     def rows(self) -> Iterator[Row]:
         """Yield every row that is not blank."""
-        reader = csv.reader(lines_of(self.text), delimiter=self.separator, skipinitialspace=True)
+        reader = split_cells(lines_of(self.text), self.separator)
         line = 1
         try:
             for cells in reader:
@@ -87,6 +87,11 @@ class Table:
     def separator_name(self) -> str:
         """The separator, in words."""
         return SEPARATORS.get(self.separator, self.separator)
+
+
+def split_cells(lines: Iterable[str], separator: str) -> Any:
+    """Return a CSV reader of these lines."""
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def lines_of(text: str) -> Iterator[str]:

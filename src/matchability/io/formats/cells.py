@@ -1,0 +1,113 @@
+"""A table's columns in bulk, through Arrow's parser, which makes no Python object for a cell."""
+
+import re
+from collections import Counter
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from matchability.errors import InputError
+from matchability.io.formats.listing import count_of
+from matchability.io.formats.table import Row, Table, lines_of, split_cells
+
+_BLOCK_BYTES = 1 << 24
+# A last row of our own, which a quote that never closes would swallow.
+_END = "\0"
+
+
+def read_cells(
+    table: Table, body: list[Row], used: set[int], width: int | None, notes: list[str]
+) -> pd.DataFrame:
+    """Return the `used` columns as text, from the row `body[0]` on, indexed by line number.
+
+    Short rows are padded with blanks. Unless `width` is None, a cell beyond it is an error.
+    """
+    first = body[0].line if body else table.text.count("\n") + 2
+    usual = Counter(len(row.cells) for row in body).most_common(1)[0][0] if body else 2
+    text = table.text[sum(map(len, islice(lines_of(table.text), first - 1))) :]
+    text = _without_padding(text, table.separator)
+    ending = "\n" * (bool(text) and not text.endswith("\n")) + _END + "\n"
+    line_count = text.count("\n") + ending.count("\n")
+    data = (text + ending).encode()
+    del text
+
+    columns = sorted(used | set(range(width or usual, usual)))
+    odd: dict[int, str] = {}  # the rows of another length, by number
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        odd[first + row.number - 1] = row.text
+        return "skip"
+
+    names = list(map(str, range(max(usual, 2))))
+    try:
+        regular = pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
+            pyarrow.csv.ParseOptions(
+                delimiter=table.separator,
+                newlines_in_values=b'"' in data,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(map(str, columns), pa.large_string()),
+                include_columns=list(map(str, columns)),
+                include_missing_columns=True,
+                check_utf8=False,
+            ),
+        )
+    except pa.ArrowInvalid:
+        raise InputError("a row never ends; a quote may be missing") from None
+    rows = len(regular) + len(odd)
+    if odd.pop(first + rows - 1, None) != _END:
+        cause = f"line {first + rows - 1} opens a quote that never closes"
+        raise InputError(f"{cause}; the file may be cut off")
+    if line_count > rows:
+        notes.append(f"read {count_of(line_count - rows, 'line')} as the rest of a quoted cell")
+
+    lines = pd.RangeIndex(first, first + rows - 1)
+    if odd:
+        regular = _with_odd_rows(regular, odd, lines, table.separator, width)
+    cells = regular.to_pandas(types_mapper=lambda _: pd.StringDtype("pyarrow")).fillna("")
+    cells.columns, cells.index = columns, lines
+    for column in set(columns) - used:
+        if (filled := cells.pop(column).str.strip() != "").any():
+            raise _too_long(filled.idxmax(), width)
+    return cells
+
+
+def _without_padding(text: str, separator: str) -> str:
+    """Remove the spaces that Arrow would take for cells, or that would hide a cell's quotes."""
+    if separator != " ":
+        mark = re.escape(separator)
+        return re.sub(rf'(?m)(^|{mark}) +(?=")', r"\1", text) if ' "' in text else text
+    if '"' in text:
+        text = re.sub(r'((?<!\S)"[^"\n]*")| ( +)', lambda found: found[1] or " ", text)
+    while '"' not in text and "  " in text:
+        text = text.replace("  ", " ")
+    return text.replace("\n ", "\n").replace(" \n", "\n").strip(" ")
+
+
+def _with_odd_rows(
+    regular: pa.Table, odd: dict[int, str], lines: pd.RangeIndex, separator: str, width: int | None
+) -> pa.Table:
+    columns: dict[str, list[str]] = {name: [] for name in regular.column_names}
+    for line, cells in zip(odd, split_cells(odd.values(), separator), strict=False):
+        if width is not None and any(map(str.strip, cells[width:])):
+            raise _too_long(line, width)
+        for name, column in columns.items():
+            column.append(cells[int(name)] if int(name) < len(cells) else "")
+    is_odd = np.zeros(len(lines), dtype=bool)
+    is_odd[np.array(list(odd)) - lines.start] = True
+    order = np.where(is_odd, len(regular) + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
+    return pa.concat_tables([regular, pa.table(columns, regular.schema)]).take(order)
+
+
+def _too_long(line: int, width: int | None) -> InputError:
+    return InputError(
+        f"line {line} has more than the table's {width} columns: quote cells that hold the "
+        "separator, or pick the two ends with --columns"
+    )
