@@ -1,0 +1,118 @@
+"""`matchability graphon`, its file format, and the workflow's experiments and figures."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+import matchability as mt
+from matchability.cli.app import app
+from matchability.graphons.experiments import EXPERIMENTS
+from matchability.graphons.tables import intervals
+from matchability.plots import graphons as plots
+
+HEAD = {"format": "matchability-graphon", "version": 1}
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(command, status=0):
+    result = CliRunner().invoke(app, ["graphon", *command.split()], catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def test_sample_estimate_and_compare():
+    Path("truth.json").write_text(json.dumps(HEAD | {"values": [[0.6, 0.1], [0.1, 0.3]]}))
+    run("sample truth.json -n 150 -o a.csv --seed 1")
+    run("estimate a.csv -o fit.json --blocks 2 --members blocks.tsv --plot fit.png")
+    fit = json.loads(Path("fit.json").read_text())
+    assert np.array(fit["values"]) == pytest.approx(np.array([[0.6, 0.1], [0.1, 0.3]]), abs=0.03)
+    shares = pd.read_csv("blocks.tsv", sep="\t")["block"].value_counts(normalize=True).sort_index()
+    assert shares.tolist() == pytest.approx(fit["sizes"])
+    assert Path("fit.png").read_bytes().startswith(b"\x89PNG")
+    assert json.loads(run("distance fit.json truth.json --json").stdout)["l2_distance"]["exact"]
+    assert json.loads(run("distance a.csv fit.json --json").stdout)["cut_distance"]["upper"] < 0.03
+    run("sample fit.json --degree 20 -o b.csv --seed 1")
+    assert mt.read_graph("b.csv").degrees.mean() == pytest.approx(20, rel=0.1)
+
+
+@pytest.mark.parametrize("option", ["", "--exact"])
+def test_a_release_says_the_same_whatever_the_edges(option):
+    Path("people.txt").write_text("ann\nbob\ncy\ndee\n")
+    seen = set()
+    for content in (b"", b"from,to\nann,bob\nann,bob\nann,ann\nann,stranger\n\xff"):
+        Path("edges.csv").write_bytes(content)
+        result = run(f"release edges.csv --vertices people.txt --epsilon 1 -o r.json {option}")
+        fields = json.loads(Path("r.json").read_text())
+        noisy = {"density", "values", "sizes"}
+        public = json.dumps({key: value for key, value in fields.items() if key not in noisy})
+        lines = [line for line in result.stdout.splitlines() if not line.startswith("Noisy")]
+        seen.add((result.stderr, public, *lines))
+    assert len(seen) == 1
+    assert "4 vertices are too few" in result.stderr
+    assert "mostly noise" in run("sample r.json -o synthetic.graphml").stderr
+    assert mt.read_graph("synthetic.graphml").n == 4
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("release absent.csv --epsilon 1 -o out.json", "public list"),
+        ("release absent.csv --vertices v.txt --epsilon 0 -o out.json", "epsilon must"),
+        ("release absent.gml --vertices v.txt --epsilon 1 -o out.json", "only edge lists"),
+        ("release absent.csv --vertices v.txt --epsilon 1 -o out.json", "No such file"),
+        ("estimate v.txt -o out.csv", "must be .json"),
+        ("sample product -o out.csv", "with -n"),
+        ("sample prodcut -n 5 -o out.csv", "nor one of"),
+    ],
+)
+def test_bad_commands(command, message):
+    Path("v.txt").write_text("a\nb\n")
+    assert message in run(command, 1).stderr
+    assert [path.name for path in Path().iterdir()] == ["v.txt"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"format"', "not JSON"),
+        ("[]", "not a graphon file"),
+        (json.dumps(HEAD | {"version": 2}), "version 2"),
+        (json.dumps(HEAD), "'values' is a required"),
+        (json.dumps(HEAD | {"values": [[1]], "density": "1"}), "density"),
+        (json.dumps(HEAD | {"values": [[1, 0], [1, 1]]}), "symmetric"),
+        (json.dumps(HEAD | {"values": [[{}]]}), "must be numbers"),
+    ],
+)
+def test_bad_model_files(text, message):
+    Path("model.json").write_text(text)
+    error = run("sample model.json -n 5 -o out.csv", 1).stderr
+    assert message in error
+    assert "model.json" in error
+
+
+@pytest.mark.parametrize(
+    ("name", "sizes", "rows"),
+    [
+        ("convergence", {"vertices": [30]}, 8),
+        ("consistency", {"vertices": [24]}, 6),
+        ("privacy", {"vertices": 40, "degree": 10, "epsilons": [1, 10]}, 8),
+        ("reidentification", {"vertices": 60, "degree": 12, "epsilon": 1}, 3),
+    ],
+)
+def test_each_experiment_reaches_its_figure(name, sizes, rows):
+    table = pd.DataFrame(EXPERIMENTS[name](np.random.default_rng(1), **sizes))
+    summary = intervals(table.assign(replicate=1))
+    assert len(summary) == rows
+    assert np.isfinite(summary["median"]).all()
+    getattr(plots, name)(summary).draw_without_rendering()
+    if name == "reidentification":
+        assert summary["median"][0] == 1
+        assert summary["median"][1:].max() < 0.25
