@@ -6,6 +6,7 @@ import typer
 
 from matchability.cli.common import Commands
 from matchability.cli.corrupt import corrupt
+from matchability.cli.graphon import graphon
 from matchability.cli.info import info
 from matchability.cli.reproduce import reproduce
 
