@@ -36,6 +36,36 @@ properties:
       as_published: {type: boolean}
       bundled_karate: {type: boolean}
 
+  graphons:
+    type: object
+    additionalProperties: false
+    properties:
+      replicates: {type: integer, minimum: 1, maximum: 10000}
+      convergence:
+        type: object
+        additionalProperties: false
+        properties:
+          vertices: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 21, maximum: 5000}}
+      consistency:
+        type: object
+        additionalProperties: false
+        properties:
+          vertices: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 21, maximum: 100000}}
+      privacy:
+        type: object
+        additionalProperties: false
+        properties:
+          vertices: {type: integer, minimum: 2, maximum: 1000000}
+          degree: {type: number, exclusiveMinimum: 0}
+          epsilons: {type: array, minItems: 1, uniqueItems: true, items: {type: number, minimum: 0.001, maximum: 1000}}
+      reidentification:
+        type: object
+        additionalProperties: false
+        properties:
+          vertices: {type: integer, minimum: 2, maximum: 5000}
+          degree: {type: number, exclusiveMinimum: 0}
+          epsilon: {type: number, minimum: 0.001, maximum: 1000}
+
   simulations:
     type: object
     additionalProperties: false
