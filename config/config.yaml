@@ -60,3 +60,11 @@ theory:
   exact_vertices: 12
   replicates: 50
   blind_replicates: 6
+
+# The target `graphons`
+graphons:
+  replicates: 7
+  convergence: {vertices: [50, 100, 200, 400, 800]}
+  consistency: {vertices: [250, 1000, 4000]}
+  privacy: {vertices: 8000, degree: 600, epsilons: [0.25, 0.5, 1, 2, 4]}
+  reidentification: {vertices: 500, degree: 80, epsilon: 8}
