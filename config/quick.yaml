@@ -28,3 +28,10 @@ theory:
   exact_vertices: 8
   replicates: 2
   blind_replicates: 1
+
+graphons:
+  replicates: 2
+  convergence: {vertices: [30, 60]}
+  consistency: {vertices: [50, 100]}
+  privacy: {vertices: 400, degree: 60, epsilons: [1, 10]}
+  reidentification: {vertices: 60, degree: 15}
