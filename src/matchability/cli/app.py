@@ -8,6 +8,7 @@ from matchability.cli.common import Commands
 from matchability.cli.corrupt import corrupt
 from matchability.cli.graphon import graphon
 from matchability.cli.info import info
+from matchability.cli.match import match
 from matchability.cli.reproduce import reproduce
 
 app = typer.Typer(
