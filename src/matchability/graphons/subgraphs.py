@@ -39,7 +39,7 @@ def homomorphism_density(pattern: GraphLike | str, host: GraphonLike) -> float:
         matrix, sizes = as_operator(host, np.float64), np.full(host.n, 1 / host.n)
     else:
         matrix, sizes = host.values, host.sizes
-    return _homomorphisms(shape.n, shape.edges().tolist(), matrix, sizes)
+    return _homomorphisms(shape.n, list(map(tuple, shape.edges())), matrix, sizes)
 
 
 def subgraph_count(pattern: GraphLike | str, graph: GraphLike) -> int:
