@@ -23,3 +23,20 @@ comparison_summary: >-
   settings" means that the authors ran something else, and "too few runs" that the tolerance is
   not known.
 comparison: Each cell, with our value, the authors' and the tolerance. Those that differ come first.
+
+# The target `theory`
+theory_density: Corollaries 6 and 7. Recovery of G(n, α) and G(n, m), over density and noise.
+theory_newman_watts: Corollary 8. Recovery as shortcuts are added to a ring lattice.
+theory_regular: Corollary 12. Accuracy against noise, for random regular graphs and ring lattices.
+theory_two_leaves: Example 9. The failure rate, and the misplaced vertices, against n.
+theory_above_half: Accuracy against p from 0 to 1. Above ½, the estimate matches to the complement.
+theory_heterogeneous: Recovery when half the pairs flip at a low rate, and half at a higher one.
+theory_added_noise: Recovery against the noise that was added to the graph beforehand.
+theory_failure_bound: Failure rates on two fixed graphs, beside the proved bounds.
+
+# The target `graphons`
+graphon_convergence: The gap between sampled graphs and their graphon, against n.
+graphon_consistency: The error of block estimates against n, for each graphon.
+graphon_privacy: Measures of private releases against ε, with their true values.
+graphon_reidentification: The share of vertices that are matched rightly in each kind of published graph.
+graphon_networks: Each network's estimated blocks, drawn to scale.
