@@ -1,0 +1,21 @@
+"""A batch of replicates of one experiment on the theory."""
+
+import pandas as pd
+
+from matchability.io.output import write_table
+from matchability.seeding import derive_seed
+from matchability.theory.experiments import theory_replicate
+from matchability.workflow.job import start
+
+job = start(snakemake)
+frames = [
+    theory_replicate(
+        job.experiment,
+        job.vertices,
+        job.exact_vertices,
+        blind=replicate <= job.blind_replicates,
+        seed=derive_seed(job.seed, "theory", job.experiment, replicate),
+    ).assign(replicate=replicate)
+    for replicate in job.replicates
+]
+write_table(pd.concat(frames), snakemake.output[0])
