@@ -58,8 +58,8 @@ theory:
   experiments: [density, newman_watts, regular, two_leaves, above_half, heterogeneous, added_noise, failure_bound]
   vertices: 100
   exact_vertices: 12
-  replicates: 50
-  blind_replicates: 6
+  replicates: 30
+  blind_replicates: 4
 
 # The target `graphons`
 graphons:
