@@ -9,6 +9,7 @@ include: "workflow/rules/simulations.smk"
 include: "workflow/rules/shuffles.smk"
 include: "workflow/rules/matching.smk"
 include: "workflow/rules/comparison.smk"
+include: "workflow/rules/theory.smk"
 include: "workflow/rules/graphons.smk"
 # Last, because they need to know every deliverable.
 include: "workflow/rules/report.smk"
