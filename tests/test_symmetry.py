@@ -1,5 +1,6 @@
 from itertools import permutations
 
+import igraph
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from matchability.feasibility.symmetry import orbit_ceiling, orbits
+from matchability.graph import as_graph
 
 
 @pytest.mark.parametrize("kind", ["simple", "loops", "weighted", "directed"])
@@ -31,3 +33,36 @@ def test_twin_classes_of_different_kinds_and_sizes_stay_apart():
 def test_regular_graphs_need_the_search():
     assert orbit_ceiling(nx.frucht_graph()) == 1
     assert orbit_ceiling(nx.petersen_graph()) == 0.1
+
+
+def searched_orbits(graph):
+    """The orbits from igraph's generators for the whole graph, with no shortcut."""
+    moves = [move for images in graph.automorphism_group() for move in enumerate(images)]
+    return igraph.Graph(graph.vcount(), moves).connected_components().membership
+
+
+@given(seed=st.integers(0, 9999), hubs=st.integers(0, 2))
+def test_shortcuts_agree_with_a_plain_search(seed, hubs):
+    # Regular parts look alike to colour refinement, whether they are isomorphic or not.
+    parts = [nx.random_regular_graph(3, 8, seed=seed + copy) for copy in range(3)]
+    parts += [nx.cycle_graph(3), nx.cycle_graph(6), nx.random_labeled_tree(9, seed=seed)]
+    parts += [nx.gnp_random_graph(6, density, seed=seed) for density in (0.3, 0.7)]
+    whole = nx.disjoint_union_all(parts * 2)
+    anchors = [min(part) for part in nx.connected_components(whole)]
+    whole.add_edges_from((f"hub {hub}", anchor) for hub in range(hubs) for anchor in anchors)
+    graph = as_graph(whole).subgraph(np.random.default_rng(seed).permutation(len(whole)))
+    assert orbits(graph).tolist() == searched_orbits(graph.to_igraph())
+
+
+@pytest.mark.parametrize(
+    ("graph", "count"),
+    [
+        (igraph.Graph(50_000), 1),
+        (igraph.Graph.Star(50_000), 2),
+        (igraph.Graph.Tree(2**15 - 1, 2), 15),
+        (igraph.Graph.Ring(5) * 5000, 1),
+        (igraph.Graph.Ring(1001, circular=False), 501),
+    ],
+)
+def test_large_symmetric_families(graph, count):
+    assert orbits(graph).max() + 1 == count

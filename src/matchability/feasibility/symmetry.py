@@ -1,4 +1,10 @@
-"""Vertices that a graph's symmetries make interchangeable, which no matcher can tell apart."""
+"""Vertices that a graph's symmetries make interchangeable, which no matcher can tell apart.
+
+A colour is a 64-bit hash of what is known about a vertex. Two different things get the same
+colour with a probability of about 2⁻⁶⁴.
+"""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -7,28 +13,29 @@ from scipy.sparse.csgraph import connected_components
 
 from matchability.graph import Graph, GraphLike, as_graph
 
+# A path would take n / 2 rounds of refining or folding. These limits leave it to the search.
+MAX_REFINEMENTS = 20
+LEAST_SHRINKAGE = 0.02
+
 
 def orbits(graph: GraphLike) -> np.ndarray:
     """Number each vertex by its automorphism orbit, from 0, in order of first appearance.
 
-    Automorphisms keep weights, loops and direction. Twins are merged before igraph's search (BLISS;
-    Junttila and Kaski, 2007), which would otherwise return a whole permutation for each of them.
+    Automorphisms keep weights, loops and direction. igraph's search (BLISS; Junttila and Kaski,
+    2007) returns a whole permutation for each symmetry, so it gets only what cheaper steps leave:
+    colour refinement sets aside the vertices that are unlike all others, twins and leaves are
+    folded away, and each remaining component is searched alone.
 
     >>> orbits([[0, 1, 0], [1, 0, 1], [0, 1, 0]]).tolist()
     [0, 1, 0]
     """
     graph = as_graph(graph)
-    if graph.n == 0:
-        return np.empty(0, dtype=np.int64)
-    reduced, colours = _as_coloured(graph)
-    merged_into = np.arange(graph.n)
-    size = None
-    while size != reduced.n:
-        size = reduced.n
-        for adjacent in (False, True):
-            reduced, colours, classes = _merge_twins(reduced, colours, adjacent)
-            merged_into = classes[merged_into]
-    return pd.factorize(_search_orbits(reduced, colours)[merged_into])[0]
+    orbit = np.arange(graph.n)
+    colours, alike = _refine(graph)
+    if len(alike):
+        found = _coloured_orbits(*_as_simple(graph.subgraph(alike), colours[alike]))
+        orbit[alike] = graph.n + pd.factorize(found[: len(alike)])[0]
+    return pd.factorize(orbit)[0]
 
 
 def orbit_ceiling(graph: GraphLike) -> float:
@@ -43,55 +50,147 @@ def orbit_ceiling(graph: GraphLike) -> float:
     return len(np.unique(orbit)) / len(orbit) if len(orbit) else np.nan
 
 
-def _as_coloured(graph: Graph) -> tuple[Graph, np.ndarray]:
-    """Return a simple graph with vertex colours, whose first n vertices have the same orbits.
+def _refine(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
+    """Colour each vertex by its surroundings, and return the vertices that symmetries may move.
 
-    A loop becomes a colour. A weighted edge becomes a path through a vertex coloured by the weight,
-    and an arc a path through two, of which the first has that colour.
+    Their colours record their edges to all the others, which can therefore be left out.
     """
-    entries = (graph.adjacency if graph.directed else sp.triu(graph.adjacency)).tocoo()
-    source, target, weight = entries.row, entries.col, entries.data
-    loop = source == target
-    plain = ~loop & (weight == 1) & (not graph.directed)
-    marked = ~loop & ~plain
+    edges = _hashed_edges(graph)
+    colours, classes = _hash(edges.diagonal()), 0
+    for _ in range(MAX_REFINEMENTS):
+        numbers, distinct = pd.factorize(colours)
+        alike = np.flatnonzero(np.bincount(numbers)[numbers] > 1)
+        if not len(alike):
+            break
+        colours = _hash(colours, edges @ colours, *([edges.T @ colours] if graph.directed else []))
+        if len(distinct) == classes:
+            break
+        classes = len(distinct)
+    return colours, alike
+
+
+def _as_simple(graph: Graph, colours: np.ndarray) -> tuple[Graph, np.ndarray]:
+    """Return a simple graph with colours, whose first n vertices have the same orbits.
+
+    The colours already record the loops. A weighted edge becomes a path through a vertex coloured
+    by the weight, and an arc a path through two, which differ in colour.
+    """
+    if graph.weights is None and not graph.directed:
+        return graph.simple(), colours
+    (source, target), weight = graph.edges().T, graph.edge_weights()
+    plain = (weight == 1) & (not graph.directed)
+    marked = (source != target) & ~plain
     path = [source[marked]]
-    colours = [(0, loop_weight) for loop_weight in graph.adjacency.diagonal().tolist()]
     for step in range(1, 3 if graph.directed else 2):
         path.append(len(colours) + np.arange(marked.sum()))
-        colours += [(step, value) for value in weight[marked].tolist()]
+        colours = np.append(colours, _hash(weight[marked].view(np.uint64), step))
     path.append(target[marked])
     edges = np.column_stack(
         [np.concatenate([source[plain], *path[:-1]]), np.concatenate([target[plain], *path[1:]])]
     )
-    return Graph.from_edges(len(colours), edges), _number(colours)
+    return Graph.from_edges(len(colours), edges), colours
 
 
-def _merge_twins(
-    graph: Graph, colours: np.ndarray, adjacent: bool
-) -> tuple[Graph, np.ndarray, np.ndarray]:
-    """Keep one of each class of vertices with the same colour and neighbours.
-
-    `adjacent` twins count as their own neighbours. Returns the smaller graph, colours that also
-    record each class's size, and each old vertex's class.
-    """
-    rows = graph.adjacency + sp.eye_array(graph.n, format="csr") if adjacent else graph.adjacency
-    rows.sort_indices()
-    spans = zip(colours.tolist(), rows.indptr[:-1].tolist(), rows.indptr[1:].tolist(), strict=True)
-    classes = _number([(colour, rows.indices[i:j].tobytes()) for colour, i, j in spans])
-    _, kept, sizes = np.unique(classes, return_index=True, return_counts=True)
-    return graph.subgraph(kept), pd.factorize(colours[kept] * (graph.n + 1) + sizes)[0], classes
-
-
-def _search_orbits(graph: Graph, colours: np.ndarray) -> np.ndarray:
-    """Join each vertex to its images under the generators of the automorphism group."""
-    links = [np.empty((0, 2), dtype=np.int64)]
-    for image in map(np.array, graph.to_igraph().automorphism_group(color=colours.tolist())):
-        moved = np.flatnonzero(image != np.arange(graph.n))
-        links.append(np.column_stack([moved, image[moved]]))
-    return connected_components(Graph.from_edges(graph.n, np.concatenate(links)).adjacency)[1]
+def _coloured_orbits(graph: Graph, colours: np.ndarray) -> np.ndarray:
+    """Return a hash of each vertex's orbit: of the vertex it is folded into, and of its role."""
+    hosts, roles, size = np.arange(graph.n), np.zeros(graph.n, np.uint64), np.inf
+    while graph.m and graph.n < (1 - LEAST_SHRINKAGE) * size:
+        size = graph.n
+        for find in (_apart_twins, _adjacent_twins, _leaves):
+            host, role = find(graph, colours)
+            stays = host == np.arange(graph.n)
+            if not stays.all():
+                guests = np.zeros(graph.n, np.uint64)
+                np.add.at(guests, host, _hash(colours, role))
+                graph, colours = graph.subgraph(np.flatnonzero(stays)), _hash(guests[stays])
+                hosts, roles = (stays.cumsum() - 1)[host[hosts]], _hash(roles, role[hosts])
+    return _hash(_component_orbits(graph, colours)[hosts], roles)
 
 
-def _number(keys: list) -> np.ndarray:
-    """Number equal keys alike, in order of first appearance."""
-    numbers: dict = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+def _apart_twins(graph: Graph, colours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Send each vertex to the first with its colour and neighbours. Twins have one role."""
+    neighbours = _hashed_edges(graph) @ _hash(np.arange(graph.n))
+    return _first_alike(_hash(colours, neighbours)), np.zeros(graph.n, np.uint64)
+
+
+def _adjacent_twins(graph: Graph, colours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As `_apart_twins`, with each vertex counted as its own neighbour."""
+    names = _hash(np.arange(graph.n))
+    neighbours = _hashed_edges(graph) @ names + names
+    return _first_alike(_hash(colours, neighbours)), np.ones(graph.n, np.uint64)
+
+
+def _leaves(graph: Graph, colours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Send each leaf to its neighbour, unless that is a leaf too. Its role is its colour."""
+    host = np.arange(graph.n)
+    leaves = np.flatnonzero(graph.degrees == 1)
+    parents = graph.indices[graph.indptr[leaves]]
+    host[leaves] = np.where(graph.degrees[parents] > 1, parents, leaves)
+    return host, colours * (host != np.arange(graph.n))
+
+
+def _component_orbits(graph: Graph, colours: np.ndarray) -> np.ndarray:
+    """Return a hash of each vertex's orbit. Components that are listed alike share one search."""
+    found = colours.copy()
+    if not graph.m:
+        return found
+    component = connected_components(graph.adjacency)[1]
+    order = np.lexsort((colours, component))
+    edges = graph.subgraph(order).edges()
+    starts = np.append(0, np.bincount(component).cumsum())
+    edge_starts = np.searchsorted(edges[:, 0], starts)
+    searched: dict[tuple[bytes, bytes], np.ndarray] = {}
+    for index in np.flatnonzero(np.diff(edge_starts)).tolist():
+        vertices = order[starts[index] : starts[index + 1]]
+        own = edges[edge_starts[index] : edge_starts[index + 1]] - starts[index]
+        key = colours[vertices].tobytes(), own.tobytes()
+        if key not in searched:
+            searched[key] = _search(own, colours[vertices])
+        found[vertices] = searched[key]
+    return found
+
+
+def _search(edges: np.ndarray, colours: np.ndarray) -> np.ndarray:
+    """Return a hash of each vertex's orbit that is the same in every copy of this component."""
+    import igraph
+
+    n, ranks = len(colours), np.unique(colours, return_inverse=True)[1].tolist()
+    graph = igraph.Graph(n, edges.tolist(), vertex_attrs={"vertex": range(n), "rank": ranks})
+    graph = graph.permute_vertices(graph.canonical_permutation(color=ranks))
+    vertices, ends = np.array(graph.vs["vertex"]), np.sort(graph.get_edgelist())
+    form = np.append(_hash(*ends.T), _hash(colours[vertices], np.arange(n))).sum()
+    moves = [
+        (vertex, image)
+        for images in graph.automorphism_group(color=graph.vs["rank"])
+        for vertex, image in enumerate(images)
+        if vertex != image
+    ]
+    orbit = np.array(igraph.Graph(n, moves).connected_components().membership)
+    return _hash(_first_alike(orbit), form)[np.argsort(vertices)]
+
+
+def _hashed_edges(graph: Graph) -> sp.csr_array:
+    """Return the adjacency matrix in integers, whose products wrap around."""
+    if graph.weights is None:
+        data = np.ones(len(graph.indices), np.uint64)
+    else:
+        data = _hash(graph.weights.view(np.uint64)) | np.uint64(1)
+    return sp.csr_array((data, graph.indices, graph.indptr), shape=(graph.n, graph.n))
+
+
+def _first_alike(keys: np.ndarray) -> np.ndarray:
+    """Return the first position of each key."""
+    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    return first[inverse]
+
+
+def _hash(*columns: Any) -> np.ndarray:
+    """Hash each row of these integer columns, with the mixing step of SplitMix64."""
+    mixed = np.zeros(len(columns[0]), np.uint64)
+    for column in columns:
+        mixed += np.asarray(column, np.uint64)
+        mixed += np.uint64(0x9E3779B97F4A7C15)
+        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+            mixed ^= mixed >> np.uint64(shift)
+            mixed *= np.uint64(factor)
+    return mixed
