@@ -63,8 +63,8 @@ theory:
 
 # The target `graphons`
 graphons:
-  replicates: 7
+  replicates: 5
   convergence: {vertices: [50, 100, 200, 400, 800]}
-  consistency: {vertices: [250, 1000, 4000]}
+  consistency: {vertices: [200, 500, 1250, 3000]}
   privacy: {vertices: 8000, degree: 600, epsilons: [0.25, 0.5, 1, 2, 4]}
-  reidentification: {vertices: 500, degree: 80, epsilon: 8}
+  reidentification: {vertices: 300, degree: 50, epsilon: 15}

@@ -102,7 +102,7 @@ def test_bad_model_files(text, message):
     ("name", "sizes", "rows"),
     [
         ("convergence", {"vertices": [30]}, 8),
-        ("consistency", {"vertices": [24]}, 6),
+        ("consistency", {"vertices": [24]}, 3),
         ("privacy", {"vertices": 40, "degree": 10, "epsilons": [1, 10]}, 8),
         ("reidentification", {"vertices": 60, "degree": 12, "epsilon": 1}, 3),
     ],

@@ -231,6 +231,7 @@ def release(
         write_graphon_file(fields | model, draft)
     if released.warning:
         warn(f"Warning: {released.warning}")
+        warn("If the graph is larger than that, check the separator and the listed labels.")
     summary = {
         "vertices": released.vertices,
         "epsilon": released.epsilon,

@@ -87,7 +87,7 @@ def couplings(a: StepGraphon, b: StepGraphon, rng: np.random.Generator) -> Itera
     yield count * left @ right[:, mapping].T
     if len(a.sizes) == len(b.sizes) and np.ptp([*a.sizes, *b.sizes]) < 1e-12:
         vertices = np.arange(len(a.sizes))
-        yield _in_order(a, b, vertices, match(a.values, b.values, seed=rng).mapping)
+        yield _in_order(a, b, vertices, match(a.values, b.values, restarts=1, seed=rng).mapping)
 
 
 def _in_order(a: StepGraphon, b: StepGraphon, first: np.ndarray, second: np.ndarray) -> sp.sparray:

@@ -43,15 +43,14 @@ def convergence(rng: np.random.Generator, vertices: list[int]) -> Rows:
 
 
 def consistency(rng: np.random.Generator, vertices: list[int]) -> Rows:
-    """Theorem A: the δ₂ error of block estimates at mean degree 2√n, as an upper bound."""
+    """Theorem A: the δ₂ error of least squares at mean degree 2√n, as an upper bound."""
     for name in ("blocks", "product", "power-law"):
         limit = EXAMPLES[name]
         for n in vertices:
             graph = sample(limit, n, 2 / np.sqrt(n) / limit.mean, seed=rng)
-            for method in ("least-squares", "stacked"):
-                fitted = estimate(graph, method, seed=rng).graphon
-                error = l2_distance(fitted, limit, normalise=True, seed=rng).upper
-                yield {"graphon": name, "method": method, "n": n, "value": error}
+            fitted = estimate(graph, "least-squares", seed=rng).graphon
+            error = l2_distance(fitted, limit, normalise=True, seed=rng).upper
+            yield {"graphon": name, "n": n, "value": error}
 
 
 def privacy(rng: np.random.Generator, vertices: int, degree: float, epsilons: list[float]) -> Rows:

@@ -37,7 +37,8 @@ def hide_pairs(graph: Graph, share: float, rng: np.random.Generator) -> tuple[Gr
     rest, edges = hide_edges(graph, share, rng)
     some_edges = edges[rng.permutation(len(edges))[:MAX_PAIRS]]
     all_pairs = graph.n * (graph.n - 1) // 2
-    drawn = np.sort(rng.integers(graph.n**2, size=min(MAX_PAIRS, 10 + all_pairs // 2)))
+    draws = min(MAX_PAIRS, 10 + all_pairs // 2, 20_000 + 8 * len(edges))
+    drawn = np.sort(rng.integers(graph.n**2, size=draws))
     stored = np.append(graph.sources.astype(np.int64) * graph.n + graph.indices, graph.n**2)
     others = np.column_stack(np.divmod(drawn[stored[stored.searchsorted(drawn)] != drawn], graph.n))
     others = others[others[:, 0] != others[:, 1]]

@@ -28,9 +28,9 @@ from matchability.graphons.spectral import cluster, one_hot
 DENSITY_BUDGET = 0.1
 HIDDEN_SHARE = 0.25
 # A fit's penalty on a candidate is its distance, up to RADIUS, in whole steps from 0 to CAP.
-RADIUS = 0.8
+RADIUS = 0.6
 CAP = 1000
-SIZE_WEIGHT = 2.0
+SIZE_WEIGHT = 8.0
 # The rest is by the number of blocks. Fewer than GROUPS / ε cannot outvote the grid.
 GROUPS = {2: 40, 3: 60}
 GROUP_DEGREE = {2: 12, 3: 20}
@@ -171,7 +171,10 @@ def fit_group(graph: Graph, blocks: int, rng: np.random.Generator) -> tuple[np.n
     non_edges = pairs - members.T @ (fitter.adjacency @ members) - found
     density = found / np.maximum(found + HIDDEN_SHARE * non_edges, 1)
     sizes = counts / graph.n
-    return density / (sizes @ density @ sizes), sizes
+    # Rounded to the grid's sizes, so that their sampling noise does not blur the vote on values.
+    choices = [order for parts in BLOCK_SIZES[blocks] for order in permutations(parts)]
+    listed = np.divide(choices, sum(choices[0]))
+    return density / (sizes @ density @ sizes), listed[np.abs(listed - sizes).sum(axis=1).argmin()]
 
 
 def _penalties(features: np.ndarray, values: np.ndarray, sizes: np.ndarray) -> np.ndarray:

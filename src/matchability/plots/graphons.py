@@ -19,21 +19,23 @@ NOTIONS = {
 SERIES = {
     "dense": "Dense: mean degree 0.4 n",
     "sparse": "Sparse: mean degree 1.6 √n",
-    "least-squares": "Least squares, equal blocks",
-    "stacked": "The default's blocks",
+    "blocks": "Two blocks",
+    "product": "xy",
+    "power-law": "Power law",
 }
 
 
 def convergence(frame: pd.DataFrame) -> Figure:
     """Plot the gap between samples and their graphon against n, a panel for each notion."""
-    figure = _against_size(frame.replace({"notion": NOTIONS}), "notion", "regime", sharey=False)
+    figure = _against_size(frame.replace({"notion": NOTIONS}), "notion", "regime")
     figure.axes[0].set_ylabel("Gap to the graphon")
     return figure
 
 
 def consistency(frame: pd.DataFrame) -> Figure:
-    """Plot the error of block estimates against n, a panel for each graphon."""
-    figure = _against_size(frame, "graphon", "method", sharey=True)
+    """Plot the error of block estimates against n, a line for each graphon."""
+    titled = frame.assign(title="Least squares with equal blocks, at mean degree 2√n")
+    figure = _against_size(titled, "title", "graphon")
     figure.axes[0].set_ylabel("δ₂ error (upper bound)")
     return figure
 
@@ -89,9 +91,9 @@ def heat_maps(frame: pd.DataFrame) -> Figure:
     return figure
 
 
-def _against_size(frame: pd.DataFrame, panel: str, series: str, sharey: bool) -> Figure:
+def _against_size(frame: pd.DataFrame, panel: str, series: str) -> Figure:
     panels, names = frame.groupby(panel, sort=False), list(frame[series].unique())
-    figure, grid = panel_grid(1, len(panels), (2.5 * len(panels), 3.2), sharey=sharey)
+    figure, grid = panel_grid(1, len(panels), (max(2.5 * len(panels), 5), 3.2))
     for axes, (title, points) in zip(grid.flat, panels, strict=True):
         lines = [
             _band(axes, points[points[series] == name], "n", i) for i, name in enumerate(names)
