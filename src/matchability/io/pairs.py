@@ -1,6 +1,5 @@
 """Small tables that pair the vertices of two graphs by label."""
 
-import unicodedata
 from collections.abc import Sequence
 from os import PathLike
 from typing import Any
@@ -11,7 +10,7 @@ import scipy.sparse as sp
 from matchability.errors import InputError
 from matchability.graph import GraphLike, as_graph
 from matchability.io.formats.column_names import end_columns, names_a_vertex
-from matchability.io.formats.listing import quoted
+from matchability.io.formats.listing import label_key, quoted
 from matchability.io.formats.numbers import is_missing, is_number, parse_numbers
 from matchability.io.formats.table import Row, Table
 from matchability.io.read import naming
@@ -90,13 +89,13 @@ def _read(
 
 def _index(labels: Sequence[Any]) -> dict[str, int]:
     # Cells lose the space around them, so labels must too, unless that makes two the same.
-    texts = [unicodedata.normalize("NFC", str(label)) for label in labels]
+    texts = [label_key(str(label)) for label in labels]
     stripped = {text.strip(): vertex for vertex, text in enumerate(texts)}
     return stripped | {text: vertex for vertex, text in enumerate(texts)}
 
 
 def _find(label: str, index: dict[str, int]) -> int | None:
-    label = unicodedata.normalize("NFC", label)
+    label = label_key(label)
     # A table for spreadsheets has an apostrophe before what would run as a formula.
     return index.get(label, index.get(label.removeprefix("'")))
 
@@ -108,7 +107,7 @@ def _is_header(rows: list[Row], indexes: list[dict[str, int]]) -> bool:
     known = [_find(name, index) is not None for name, index in zip(names, indexes, strict=False)]
     if len(names) > 2 and not is_number(names[2]) and not is_missing(names[2]):
         scores = [row.cells[2] for row in rows[1:] if row.filled > 2]
-        if all(map(is_number, scores)) and (scores or names[:2] == ["a", "b"]):
+        if all(map(is_number, scores)) and (names[:2] == ["a", "b"] or (scores and not any(known))):
             return True
     if names[:2] == ["a", "b"]:  # They may also be vertices, which no second row may pair.
         return not all(known) or any(

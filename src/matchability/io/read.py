@@ -173,8 +173,10 @@ def _build(listing: Listing, directed: bool | None, sum_repeats: bool, loops: bo
             listed -= (len(graph.indices) - graph.m) * listing.is_matrix
         elif directed is False:
             graph = graph_of(source, target, False)
-        elif listing.is_matrix and ((source <= target).all() or (source >= target).all()):
-            listing.notes.append("read the triangular matrix as directed; see --undirected")
+        elif listing.is_matrix:
+            is_triangular = (source <= target).all() or (source >= target).all()
+            shape = "triangular" if is_triangular else "not symmetric"
+            listing.notes.append(f"the matrix is {shape}, so read as directed; see --undirected")
 
     changes = []
     if merged := listed - graph.m:

@@ -24,7 +24,9 @@ _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, ta
 _NOT_DATA = re.compile(
     r"(^|/)(__MACOSX/|\.[^./]|readme|licen[cs]e|meta\.|ent\.)|\.(md|html?|pdf|png|bib)$", re.I
 )
-_GRAPH_FILE = re.compile(r"\.(gml|graphml|gexf|net|paj|mtx|sif|edges|edgelist)$|(^|/)out\.", re.I)
+_GRAPH_FILE = re.compile(
+    r"\.(gml|graphml|gexf|net|paj|mtx|sif|edges|edgelist)$|(^|/)out\.|edges\.(csv|tsv|txt)$", re.I
+)
 
 
 def read_bytes(path: str | PathLike) -> tuple[str, bytes]:

@@ -1,7 +1,6 @@
 """Adjacency matrices as text, with labels or without."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -11,7 +10,7 @@ import numpy as np
 
 from matchability.errors import InputError
 from matchability.io.formats.column_names import end_columns, weight_column
-from matchability.io.formats.listing import Listing, Options, count_of, numbered, quoted
+from matchability.io.formats.listing import Listing, Options, count_of, label_key, numbered, quoted
 from matchability.io.formats.numbers import is_integer, is_missing, is_number, parse_numbers
 from matchability.io.formats.table import TOP_ROWS, Row, Table
 
@@ -42,27 +41,32 @@ class Grid:
         self.first_column = [row.cells[0] for row in below]
         self.width = max(row.filled for row in [top, *below])
         self.names = top.cells[: top.filled]
-        # R leaves out the corner, and so does a blank one among spaces.
+        # R leaves out the corner, and a blank one vanishes among spaces.
         lacks_corner = (
             bool(top.cells[0])
             and top.filled < self.width
-            and _same_labels(self.names, self.first_column)
-        )
-        if lacks_corner or (top.cells[0] and top.filled == self.width - 1 and self.is_text(top)):
-            self.names = ["", *self.names]
-        self.has_header = header
-        if header is None:
-            self.has_header = (
-                self.is_text(top)
-                or lacks_corner
-                or (not top.cells[0] and all(self.names[1:]) and _distinct(self.names))
-                or (not _is_cell(top.cells[0]) and self.margins_agree())
-                or (len(top.cells) > 3 and _counts(self.names) and self.height() == self.width + 1)
+            and (
+                (self.is_text(top) and top.filled == self.width - 1)
+                or (top.filled > 2 and _same_labels(self.names, self.first_column))
             )
+        )
+        if lacks_corner:
+            self.names = ["", *self.names]
+        self.has_header = (lacks_corner or self._starts_with_names()) if header is None else header
         body = self.first_column if self.has_header else [top.cells[0], *self.first_column]
-        self.has_row_labels = not all(map(_is_cell, body)) or bool(
+        self.has_row_labels = not all(map(_is_cell, body)) or (
             self.has_header and (not self.names[0] or self.margins_agree())
         )
+
+    def _starts_with_names(self) -> bool:
+        corner, *names = self.names
+        if self.is_text(self.top) or (not _is_cell(corner) and self.margins_agree()):
+            return True
+        if not (all(names) and _distinct(self.names)):
+            return False
+        # Numbers as names: beside a blank corner, or one row more than a square has.
+        whole = all(map(is_integer, self.names))
+        return not corner or (whole and self.width > 3 and self.height() == self.width + 1)
 
     @staticmethod
     def is_text(row: Row) -> bool:
@@ -85,55 +89,60 @@ class Grid:
 def is_matrix(table: Table, options: Options) -> bool:
     """Tell an adjacency matrix from an edge list, or raise if the table could be either."""
     declared = re.search(r"(?im)^% *(a?sym|bip)\b|Nodes: \d+", "\n".join(table.preamble))
-    if options.columns or options.chosen_weight or declared or len(table.sample) < 2:
+    if options.columns or options.chosen_weight or declared or not table.sample:
         return False
     grid = Grid(table, options.header)
-    if not grid.below or grid.width < 2:
-        return False
+    if not grid.below and grid.width > 4 and grid.is_text(grid.top):
+        raise InputError("the file has column names but no rows; it may be cut off")
+    last_column = [row.cells[-1] for row in grid.below]
+    ends_in_labels = grid.is_text(grid.top) and _same_labels(grid.names, last_column)
+    if ends_in_labels and all(_is_cell(cell) for row in grid.below for cell in row.cells[:-1]):
+        raise InputError("this is a matrix with its labels in the last column; put them first")
     cells = [cell for row in grid.below for cell in row.cells[1:]]
-    if sum(not _is_cell(cell) and not is_missing(cell) for cell in cells) > len(cells) / 10:
+    words = sum(not _is_cell(cell) and not is_missing(cell) for cell in cells)
+    if not cells or (words > len(cells) / 10 and words > grid.width):
         return False
     if grid.has_header and grid.has_row_labels and grid.margins_agree():
-        return True
+        return words <= len(cells) / 2
     if any(end_columns(row.cells, certain=True) for row in table.sample[:TOP_ROWS]):
         return False
-    n = grid.width - grid.has_row_labels
-    if grid.has_header and grid.has_row_labels:
-        is_pivot = not grid.names[0] and (not end_columns(grid.names) or _is_serial(grid.names[1:]))
-        is_tall = grid.height() > n + 1
-        return (
-            n > 3
-            and _distinct(grid.first_column)
-            and (is_pivot or not is_tall)
-            and (is_pivot or n > 5 or grid.height() == n + 1)
-        )
+    n, height = grid.width - grid.has_row_labels, grid.height() - bool(grid.has_header)
+    names = grid.names if grid.has_header else []
+    has_edge_names = weight_column([name for name in names if len(name) > 1]) is not None or (
+        bool(end_columns(names)) and not _is_serial(names[grid.has_row_labels :])
+    )
     body = grid.below if grid.has_header else [grid.top, *grid.below]
     values = [(row.cells[grid.has_row_labels :] + [""] * n)[:n] for row in body]
-    if grid.height() - bool(grid.has_header) != n:
-        if (
-            n > 3
-            and not grid.has_row_labels
-            and _has_no_ends(values)
-            and not (grid.has_header and weight_column(grid.names) is not None)
-        ):
-            raise InputError(
-                f"the table looks like a matrix with {n} columns, but it is not square and may be "
-                "cut off; if it lists edges, use --format edges"
-            )
-        return False
+    if words <= len(cells) / 10:
+        if grid.has_header and grid.has_row_labels:
+            # Margins that disagree: a pivot table, or a bipartite graph.
+            is_pivot = not names[0] or height == n or (n > 5 and height <= n + 1)
+            if n > 3 and is_pivot and not has_edge_names:
+                return True
+        elif height == n:
+            return _square_is_matrix(values, grid.has_row_labels, has_edge_names)
+    is_wide = n > 10 and not grid.has_header and not words
+    if n > 3 and not has_edge_names and (is_wide or _has_no_ends([row.cells[:2] for row in body])):
+        raise InputError(
+            f"the table looks like a matrix with {n} columns, but is not square or lacks labels, "
+            "and may be cut off: use --format matrix or --format edges"
+        )
+    return False
+
+
+def _square_is_matrix(values: list[list[str]], has_row_labels: bool, has_edge_names: bool) -> bool:
+    n = len(values)
     zero_diagonal = all(row[place] in _NO_EDGE for place, row in enumerate(values))
     symmetric = all(row[j] == values[j][i] for i, row in enumerate(values) for j in range(i))
     binary = all(cell in _NO_EDGE | _EDGE | {"1"} for row in values for cell in row)
     plausible = zero_diagonal or symmetric or binary
-    if grid.has_row_labels:
+    if has_row_labels:
         return n > 2 and plausible
     if not all(is_integer(cell) for row in values for cell in row[:2]):
-        return n > 2 or zero_diagonal
+        return zero_diagonal or (n > 2 and not has_edge_names)
     if n > 3 and (plausible or n > 10):
         return True
-    if grid.has_header and (end_columns(grid.names) or weight_column(grid.names)) and not binary:
-        return False
-    if n == 2 and not (zero_diagonal or binary):
+    if n < 2 or (has_edge_names and not binary) or (n == 2 and not (zero_diagonal or binary)):
         return False
     if n == 3 and not plausible and not all(is_integer(row[2]) for row in values):
         return False
@@ -225,7 +234,7 @@ def _vertices(
 ) -> tuple[list[str], np.ndarray, np.ndarray]:
     """Return the labels, and the vertex of each row and of each column."""
     for margin in filter(None, [rows, columns]):
-        label, uses = Counter(map(_key, margin)).most_common(1)[0]
+        label, uses = Counter(map(label_key, margin)).most_common(1)[0]
         if uses > 1 or "" in margin:
             cause = f"the label {quoted(label)} twice" if uses > 1 and label else "a blank label"
             raise InputError(f"the matrix has {cause}")
@@ -234,8 +243,8 @@ def _vertices(
         if height != width:
             raise InputError(f"the matrix has {height} rows and {width} columns; it must be square")
         return rows or columns or numbered(height), *in_order
-    vertex_of = {_key(label): vertex for vertex, label in enumerate(rows)}
-    new = [label for label in columns if _key(label) not in vertex_of]
+    vertex_of = {label_key(label): vertex for vertex, label in enumerate(rows)}
+    new = [label for label in columns if label_key(label) not in vertex_of]
     if height == width and new:
         # R turns "1" into "X1" and "a b" into "a.b", or just numbers the columns.
         if _is_serial(columns) or list(map(_loose, rows)) == list(map(_loose, columns)):
@@ -250,8 +259,8 @@ def _vertices(
             if columns[:height] == rows:
                 cause = f"the matrix has {height} of its {width} rows, and looks cut off"
             elif height == width or len(new) + only_rows == 1:
-                lacking = set(map(_key, columns))
-                odd = new[0] if new else next(row for row in rows if _key(row) not in lacking)
+                lacking = set(map(label_key, columns))
+                odd = new[0] if new else next(row for row in rows if label_key(row) not in lacking)
                 cause = (
                     f"{quoted(odd)} labels a {'column but no row' if new else 'row but no column'}"
                 )
@@ -260,8 +269,8 @@ def _vertices(
             if cause:
                 raise InputError(f"{cause}; if that is right, use --format matrix")
         notes.append(f"{len(new) + only_rows:,} labels have only a row or only a column")
-    vertex_of |= {_key(label): height + place for place, label in enumerate(new)}
-    return rows + new, in_order[0], np.array([vertex_of[_key(label)] for label in columns])
+    vertex_of |= {label_key(label): height + place for place, label in enumerate(new)}
+    return rows + new, in_order[0], np.array([vertex_of[label_key(label)] for label in columns])
 
 
 def _first_row(rows: list[Row]) -> int:
@@ -274,6 +283,8 @@ def _first_row(rows: list[Row]) -> int:
             return place
     width = max(row.filled for row in rows[len(rows) // 2 :])
     for place, row in enumerate(rows[: min(TOP_ROWS, len(rows) - 1)]):
+        if len(row.cells) == 1 and len(rows[place + 1].cells) > 2:
+            continue  # a title, or the number of vertices
         if all(map(_is_cell, row.cells[1:])) and (row.filled > 2 or _is_cell(row.cells[0])):
             return place
         if row.filled >= max(2, width - 1):
@@ -290,11 +301,18 @@ def _same_labels(names: list[str], labels: list[str]) -> bool:
     return shared >= 0.75 * fewer and len(set(labels)) >= 0.75 * len(labels)
 
 
-def _has_no_ends(values: list[list[str]]) -> bool:
+def _has_no_ends(rows: list[list[str]]) -> bool:
     """Whether the first two columns cannot be the ends of edges."""
-    zeros = sum(row[0] in _NO_EDGE and row[1] in _NO_EDGE for row in values)
-    few = {cell for row in values for cell in row[:2]} <= _NO_EDGE | {"1"}
-    return few or zeros > len(values) / 5 or not all(is_integer(row[1] or "0") for row in values)
+    pairs = [row for row in rows if len(row) == 2]
+    empty = sum(first in _NO_EDGE and second in _NO_EDGE for first, second in pairs)
+    seconds = {second for _, second in pairs}
+    # A star's hub may be vertex 0 or 1, but then the other ends are numbers that vary.
+    is_flag = seconds <= _NO_EDGE | {"1"} and (
+        {first for first, _ in pairs} <= _NO_EDGE | {"1"}
+        or not any(_is_cell(first) for first, _ in pairs)
+    )
+    has_fractions = any(is_number(cell) and re.search(r"[.,]\d*[1-9]", cell) for cell in seconds)
+    return is_flag or has_fractions or empty > len(pairs) / 5
 
 
 def _is_cell(cell: str) -> bool:
@@ -313,9 +331,5 @@ def _is_serial(labels: list[str]) -> bool:
     return _counts([label.lstrip("VX") for label in labels])
 
 
-def _key(label: str) -> str:
-    return unicodedata.normalize("NFC", label)
-
-
 def _loose(label: str) -> str:
-    return re.sub(r"^x(?=\d)|[\W_]", "", _key(label).lower())
+    return re.sub(r"^x(?=\d)|[\W_]", "", label_key(label).lower())

@@ -74,6 +74,8 @@ def choose_columns(parts: Parts, separator: str, options: Options) -> Columns:
     else:
         _check_widths(parts, separator)
         columns.source, columns.target = _find_ends(names, values)
+        if "weight" in map(str.lower, columns.end_names or []):
+            raise InputError(f"an edge needs two ends, but the columns are {', '.join(names)}")
 
     free = [place for place in range(width) if place not in columns.in_use and values[place]]
     for place in free:
@@ -105,18 +107,22 @@ def unfit_as_weights(weights: np.ndarray, listing: Listing) -> str | None:
     if (given == np.round(given)).all():
         if _YEARS[0] <= given.min() and given.max() <= _YEARS[1]:
             return "looks like years"
-        if given.min() >= _TIMESTAMP:
+        ascends = (np.diff(given) >= 0).all() and np.count_nonzero(np.diff(given)) >= 100
+        if given.min() >= _TIMESTAMP or ascends:
             return "looks like times"
     n = len(listing.labels)
     # Zeros stand for absent edges only where every pair is listed.
-    if not given.all() and len(weights) < n * (n - 1) / 2:
+    every_pair = n * (n - 1) // 2, n * (n + 1) // 2, n * (n - 1), n * n
+    if not given.all() and len(weights) not in every_pair:
         return "holds zeros"
     return None
 
 
 def _is_unnamed(names: list[str], place: int) -> bool:
-    """Whether a column has no name, or just the number that R and pandas give it."""
-    return place >= len(names) or names[place].lstrip("VX") in ("", str(place), str(place + 1))
+    """Whether a column has no name, just a number from R or pandas, or one in unknown words."""
+    if place >= len(names) or names[place].lstrip("VX") in ("", str(place), str(place + 1)):
+        return True
+    return len(names) == 3 and not end_columns(names) and not is_bookkeeping(names[place])
 
 
 def _mostly_numbers(values: list[str]) -> bool:
@@ -130,6 +136,12 @@ def _check_widths(parts: Parts, separator: str) -> None:
     widths = {len(row.cells) for row in rows}
     if not rows:
         return
+    if all(row.cells[0].endswith(":") for row in rows):
+        raise InputError("the rows seem to list neighbours; if so, use --format adjlist")
+    if all(row.cells[0][:1] + row.cells[row.filled - 1][-1] in ("()", "[]") for row in rows) and (
+        rows[0].cells[0][-1] not in ")]"
+    ):
+        raise InputError("each row stands in brackets; remove them, or use --columns 1,2")
     longest = max(rows, key=lambda row: row.filled)
     if parts.names is not None:
         wrong = longest.filled > len(parts.names) and (
@@ -166,11 +178,10 @@ def _find_ends(names: list[str], values: list[list[str]]) -> tuple[int, int]:
         is_relation = len(second) <= 10 and not any(map(is_number, second))
         if is_relation and len(first & third) >= 5 and not _mostly_numbers(values[places[2]]):
             return places[0], places[2]
-        if (
-            _is_clock(values[places[0]])
-            and len(second & third) >= min(len(second), len(third), 25) / 5
-        ):
-            return places[1], places[2]
+    fewer, more = sorted([len(second), len(third)])
+    are_ends = len(second & third) >= max(10, 0.3 * more, 3 * len(first & second))
+    if are_ends and 2 * fewer >= more and _is_clock(values[places[0]]):
+        return places[1], places[2]
     # Row numbers share labels with numbered vertices, as the first column of a tree does.
     counts_rows = values[places[0]] in (numbered(len(first), 0), numbered(len(first), 1))
     if counts_rows and len(first) >= 20 and (names or first.isdisjoint(second)) and second & third:

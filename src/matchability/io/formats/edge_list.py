@@ -12,11 +12,13 @@ from matchability.errors import InputError
 from matchability.io.formats.cells import read_cells
 from matchability.io.formats.edge_columns import Columns, choose_columns, unfit_as_weights
 from matchability.io.formats.header import Parts, split_table
-from matchability.io.formats.listing import Listing, Options, count_of, quoted
+from matchability.io.formats.listing import Listing, Options, count_of, label_key, quoted
 from matchability.io.formats.numbers import is_integer, is_number, parse_numbers
 from matchability.io.formats.table import Table
 
 Place = Callable[[int], str]
+# Up to this many labels are searched for two spellings of one name.
+_HAND_MADE = 100_000
 
 
 def read_edge_list(table: Table, options: Options) -> Listing:
@@ -61,7 +63,7 @@ def read_edge_list(table: Table, options: Options) -> Listing:
         if columns.weight_is_guessed and (reason := unfit_as_weights(weights, listing)):
             name = columns.weight + 1
             notes.append(f"column {name} {reason}, so it is no weight; see --weight {name}")
-        else:
+        elif not np.isnan(weights).all():
             listing.weights, listing.weight = weights, columns.describe(columns.weight)
     if columns.direction is not None:
         kinds = cells[columns.direction].str.strip().str.lower()
@@ -99,7 +101,7 @@ def _without_extra_rows(
         if is_sum and re.fullmatch(r"(?i)(grand )?(totals?|sum):?", ends[0]):
             notes.append(f"skipped the totals in line {line}")
             cells, source, target = cells.drop(line), source.drop(line), target.drop(line)
-    if parts.names is not None and (names := columns.end_names):
+    if parts.names and (names := columns.end_names) and not is_number(names[0]):
         repeated = (source == names[0]) & (target == names[1])
         # Under "a,b,weight", the row "a,b,2" is an edge.
         if columns.weight is not None and repeated.any():
@@ -131,12 +133,11 @@ def _number_vertices(
 
 
 def _merge_spellings(spellings: list[str]) -> tuple[list[str], list[int]]:
-    """Merge what looks the same, such as an é of one character and of two."""
     labels: list[str] = []
     vertex_of = {"": -1}
     vertices = []
     for spelling in spellings:
-        vertex = vertex_of.setdefault(unicodedata.normalize("NFC", spelling), len(labels))
+        vertex = vertex_of.setdefault(label_key(spelling), len(labels))
         if vertex == len(labels):
             labels.append(spelling)
         vertices.append(vertex)
@@ -175,8 +176,8 @@ def _check_lone_rows(
     }
     if not declared:
         return
-    if parts.names is None and all(row.filled < 2 for row in parts.body):
-        raise InputError("no row has two labels; name the separator with --separator")
+    if 2 * sum(len(row.cells) < 2 for row in parts.body) > len(parts.body) and not parts.names:
+        raise InputError("most rows have only one cell; name the separator with --separator")
     known = set(labels)
     for label, line in declared.items():
         pieces = re.split(r"[\s,;|]+", label)
@@ -204,7 +205,7 @@ def _settle_first_row(listing: Listing, parts: Parts, place: Place) -> None:
             ends, kept = pd.factorize(np.column_stack([source[1:], target[1:]]).ravel())
             listing.labels = [labels[vertex] for vertex in kept]
             listing.source, listing.target = ends[::2], ends[1::2]
-    elif all(is_alone) and not any(map(is_number, first)) and len(labels) < 2 * len(source):
+    elif all(is_alone) and not all(map(is_number, first[:2])) and len(labels) < 2 * len(source):
         listing.notes.append(
             f"read {place(0)}, {quoted(' '.join(first))}, as an edge, though its labels occur "
             "nowhere else; if they are column names, use --header"
@@ -235,13 +236,16 @@ def _apply_preamble(listing: Listing, table: Table) -> None:
 
 
 def _check_labels(listing: Listing) -> None:
-    joined = "\0".join(listing.labels) + "\0"
-    if "\n" in joined:
+    if "\n" in "".join(listing.labels):
         label = next(label for label in listing.labels if "\n" in label)
         raise InputError(f"the label {quoted(label)} spans lines; a quote may be missing")
-    if ".0\0" in joined:
-        twins = {label[:-2] for label in listing.labels if label.endswith(".0")}
-        if twin := min(twins.intersection(listing.labels), default=None):
-            listing.notes.append(f"labels are text, so {twin} and {twin}.0 are two vertices")
+    if len(listing.labels) <= _HAND_MADE:
+        first_of: dict[str, str] = {}
+        for label in listing.labels:
+            loose = unicodedata.normalize("NFKC", label).casefold().replace("’", "'")
+            if (twin := first_of.setdefault(loose.removesuffix(".0").rstrip("."), label)) != label:
+                twins = f"{quoted(twin)} and {quoted(label)}"
+                listing.notes.append(f"labels count as typed, so {twins} are two vertices")
+                break
     if len(listing.labels) == 2 * len(listing.source) >= 20:
         listing.notes.append("no label occurs twice; is this a table of vertices? See --columns")

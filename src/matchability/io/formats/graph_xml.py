@@ -46,17 +46,17 @@ def read_graph_xml(data: bytes, options: Options) -> Listing:
         elif tag == "edge":
             if get("source") is None or get("target") is None:
                 raise InputError(f"edge {len(edges) + 1} lacks a source or a target")
-            for name, value in _attributes(element, tag, titles):
-                values.setdefault(name, {})[len(edges)] = value
+            for title, value in _attributes(element, tag, titles):
+                values.setdefault(title, {})[len(edges)] = value
             kind = _IS_DIRECTED.get(get("directed") or get("type", ""))
             edges.append((get("source", ""), get("target", ""), kind))
             element.clear()
         elif tag == "key":
-            name = get("attr.name") or get("id", "")
+            title = get("attr.name") or get("id", "")
             for owner in ("node", "edge") if get("for", "all") == "all" else [get("for", "")]:
-                titles[owner, get("id", "")] = name
+                titles[owner, get("id", "")] = title
                 if owner == "edge":
-                    defaults[name] = element.findtext("{*}default", "")
+                    defaults[title] = element.findtext("{*}default", "")
         elif tag == "attributes":
             for entry in element:
                 titles[get("class", ""), entry.get("id", "")] = entry.get("title", "")
@@ -76,14 +76,14 @@ def read_graph_xml(data: bytes, options: Options) -> Listing:
         notes.append(f"added {len(vertex_of) - len(nodes):,} vertices that only edges name")
     labels = list(vertex_of)
     # Ids that are more than serial numbers are the author's own labels.
-    if all(re.fullmatch(r"(n?\d+(\.0)?(::)?)+?", key[:20]) for key in labels):
+    if all(re.fullmatch(r"n?\d[\dn:.]*", key) for key in labels):
         labels = distinct_labels(labels, [nodes.get(key) for key in labels], notes)
     source, target = np.array(ends, dtype=np.int64).reshape(-1, 2).T
     one_way = np.array([directed if kind is None else kind for _, _, kind in edges], dtype=bool)
     listing = Listing("GEXF" if root == "gexf" else "GraphML", labels, source, target, notes=notes)
     listing.directed = bool(one_way.any()) if edges else directed
     listing.both_ways = ~one_way if listing.directed else None
-    if name := weight_attribute({**defaults, **values}, options) or "":
+    if name := weight_attribute({**defaults, **values}, options):
         given, default = values.get(name, {}), defaults.get(name, "")
         if name.lower() == "weight" or options.chosen_weight or all(map(is_number, given.values())):
             cells = [given.get(edge, default) for edge in range(len(edges))]

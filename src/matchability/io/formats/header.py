@@ -36,9 +36,14 @@ def split_table(table: Table, header: bool | None, wanted: set[str]) -> Parts:
             longest = max((len(other.cells) for other in below), default=len(row.cells))
             is_sentence = table.separator == " " and len(row.cells) > max(longest, 3)
             if (wanted and wanted <= {cell.lower() for cell in row.cells}) or (
-                not is_sentence and _has_known_names(row, below, first=place == 0)
+                not is_sentence
+                and _has_known_names(
+                    row, below, first=all(title.filled != width for title in rows[:place])
+                )
             ):
                 return Parts(rows[:place], _aligned(row.cells, below), below)
+        if header is None and (names := _commented_names(table, rows, wanted)):
+            return Parts([], names, rows)
 
     start = 0
     while start < top and _is_title(rows[start], width, rows[start + 1 :]):
@@ -53,12 +58,15 @@ def split_table(table: Table, header: bool | None, wanted: set[str]) -> Parts:
         return Parts(
             rows[:start], _aligned(rows[start].cells, rows[start + 1 :]), rows[start + 1 :]
         )
-    names = None if header is False else _commented_names(table, rows[start:], wanted)
-    return Parts(rows[:start], names, rows[start:])
+    return Parts(rows[:start], None, rows[start:])
 
 
 def _has_known_names(row: Row, below: list[Row], first: bool) -> bool:
     if end_columns(row.cells, certain=True):
+        return True
+    # pandas and R leave the name above their row numbers blank.
+    blank_corner = not row.cells[0] and row.filled > 2 and all(row.cells[1 : row.filled])
+    if blank_corner and below and all(is_integer(other.cells[0]) for other in below):
         return True
     ends = end_columns(row.cells)
     if ends is None:
@@ -69,18 +77,19 @@ def _has_known_names(row: Row, below: list[Row], first: bool) -> bool:
         ):
             return False
         ends = 0, 1
-    if any(is_number(cell) for cell in row.cells) and row.cells[0]:
+    if any(map(is_number, row.cells)):
         return False
     # "node1 node2" and "a b" are edges among labels such as "node3" and "c".
     others = [other.cells for other in below if other.cells != row.cells]
     labels = {cells[end] for cells in others for end in ends if end < len(cells)}
-    if not row.cells[0]:
-        return bool(below)
     return bool(labels) and {_stem(row.cells[end]) for end in ends}.isdisjoint(map(_stem, labels))
 
 
 def _is_title(row: Row, width: int, below: list[Row]) -> bool:
-    if row.filled == width or (row.filled > 1 and all(map(is_integer, row.cells[:2]))):
+    if row.filled > 1 and all(map(is_integer, row.cells[:2])):
+        return False
+    is_set_apart = len(below) > 1 and row.line + 1 < below[0].line == below[1].line - 1
+    if row.filled == width and not is_set_apart:
         return False
     is_edge = row.filled > 1 and any(row.cells[1] in other.cells[:2] for other in below)
     return not is_edge or all(is_integer(other.cells[0]) for other in below)

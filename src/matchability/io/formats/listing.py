@@ -1,5 +1,6 @@
 """What every parser takes and returns."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -85,6 +86,11 @@ def distinct_labels(ids: list[str], names: Sequence[str | None], notes: list[str
         return ids
     notes.append(f"appended the id to {shared:,} labels that repeat")
     return labels
+
+
+def label_key(label: str) -> str:
+    """Return what labels that look the same share, such as an é of one character and of two."""
+    return unicodedata.normalize("NFC", label).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def weight_attribute(names: Iterable[str], options: Options) -> str | None:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from matchability.errors import InputError
 from matchability.io.formats.listing import quoted
 
-_NUMBER = r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
+_NUMBER = r"[+−-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
 _THOUSANDS = r"^[+-]?[1-9][0-9]{0,2},[0-9]{3}$"
 
 is_number = re.compile(_NUMBER).fullmatch
@@ -37,14 +37,14 @@ def parse_numbers(
             raise InputError(f"{place(first)}: {quoted(text[first].as_py())} {reason}{advice}")
 
     refuse(pc.invert(pc.match_substring_regex(text, f"^(?:{_NUMBER})?$")), "is not a finite number")
-    plain = text
+    plain = pc.replace_substring(text, "−", "-")
     if pc.any(commas := pc.match_substring(text, ",")).as_py():
         # Semicolons separate the cells just where the comma is the decimal mark.
         if separator != ";" and pc.match_substring_regex(text, _THOUSANDS).equals(commas):
             refuse(commas, "may have a decimal comma or a thousands comma: save it with neither")
         if pc.any(pc.match_substring(text, ".")).as_py():
             refuse(commas, "has a comma, where other numbers have a point")
-        plain = pc.replace_substring(text, ",", ".")
+        plain = pc.replace_substring(plain, ",", ".")
     numbers = pc.if_else(pc.equal(plain, ""), None, plain).cast(pa.float64())
     refuse(pc.is_inf(numbers), "is too large")
     return np.array(numbers.to_numpy(zero_copy_only=False))

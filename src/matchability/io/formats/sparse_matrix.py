@@ -19,8 +19,13 @@ def read_matrix_market(text: str) -> Listing:
     top = re.match(r"(?i)\s*%+ ?MatrixMarket(.*)\n((?:[ \t]*(?:%.*)?\n)*)", text)
     if top is None:
         raise InputError("the Matrix Market banner is missing, or nothing follows it")
+    # SciPy would read "0.5" as 0 under a banner that says integer, and "0,5" under any.
+    if (comma := text.find(",", top.end())) >= 0:
+        line = text.count("\n", 0, comma) + 1
+        raise InputError(f"line {line} has a comma, which Matrix Market does not allow")
+    kind = top[1].lower().replace("integer", "real")
     # Comments stay as blank ones, so that SciPy's messages have the right line numbers.
-    banner = f"%%MatrixMarket{top[1].lower()}\n" + "%\n" * top[2].count("\n")
+    banner = f"%%MatrixMarket{kind}\n" + "%\n" * top[2].count("\n")
     data = (banner + text[top.end() :].rstrip() + "\n").encode()
     try:
         rows, columns, entries, _, _, symmetry = scipy.io.mminfo(io.BytesIO(data))

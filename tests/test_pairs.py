@@ -1,0 +1,60 @@
+import pandas as pd
+import pytest
+
+import matchability as mt
+from matchability.io.output import write_table
+from matchability.io.pairs import read_pairs, read_similarity
+
+A = mt.Graph.from_edges(5, [], ["007", "#x", "=1+1", "Lee, Ann", "a"])
+B = mt.Graph.from_edges(4, [], [10, 11, 12, "b"])
+
+
+def saved(folder, text):
+    (folder / "pairs.txt").write_text(text)
+    return folder / "pairs.txt"
+
+
+@pytest.mark.parametrize("name", ["pairs.tsv", "pairs.csv"])
+@pytest.mark.parametrize("columns", [["a", "b"], ["a", "b", "confidence"]])
+def test_reads_the_tables_that_commands_write(tmp_path, name, columns):
+    table = pd.DataFrame({"a": A.labels, "b": ["12", "10", "b", "11", None], "confidence": 0.5})
+    write_table(table[columns], tmp_path / name)
+    assert read_pairs(tmp_path / name, A, B).tolist() == [[0, 2], [1, 0], [2, 3], [3, 1]]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("007 11\n", [[0, 1]]),
+        ("a,b\n007,11\n", [[4, 3], [0, 1]]),  # a and b are vertices here
+        ("b;a\n11;007\n", [[0, 1]]),
+        ("% seeds\nnode1\tnode2\nLee, Ann\t10\n", [[3, 0]]),
+        ("source,target\n", []),
+    ],
+)
+def test_hand_written_pairs(tmp_path, text, expected):
+    pairs = read_pairs(saved(tmp_path, text), A, B)
+    assert (pairs.tolist(), pairs.shape[1]) == (expected, 2)
+
+
+def test_similarity(tmp_path):
+    matrix = read_similarity(saved(tmp_path, "x;y;score\n007;11;0,5\n007;b;2\n"), A, B)
+    assert (matrix.shape, matrix.nnz, matrix[0, 1], matrix[0, 3]) == ((5, 4), 2, 0.5, 2)
+
+
+@pytest.mark.parametrize(
+    ("reader", "text", "cause"),
+    [
+        (read_pairs, "7,10\n", "line 1: the first graph has no vertex '7'"),
+        (read_pairs, "Zed,Zoe\n007,10\n", "no vertex 'Zed'"),
+        (read_pairs, "007,10\na,13\n", "line 2: the second graph has no vertex '13'"),
+        (read_pairs, "007,10\na,10\n", "lines 1 and 2 both pair '10'"),
+        (read_pairs, "007\n", "two columns"),
+        (read_similarity, "007,10\n", "no score"),
+        (read_similarity, "007,10,high\na,10,1\n", "'high' is not"),
+        (read_similarity, "007,10,1\n007,10,2\n", "both score '007' and '10'"),
+    ],
+)
+def test_refused(tmp_path, reader, text, cause):
+    with pytest.raises(mt.InputError, match=f"pairs.txt: .*{cause}"):
+        reader(saved(tmp_path, text), A, B)

@@ -1,0 +1,238 @@
+"""Graph formats, archives and limits; and writing, checked by reading back."""
+
+import bz2
+import gzip
+import io
+import lzma
+import tarfile
+import zipfile
+
+import igraph
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.io
+import scipy.sparse as sp
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import matchability as mt
+from matchability.io import source
+
+GML = 'graph [ node [ id 1 label "p" ] node [ id 2 label "q" ] edge [ source 1 target 2 ] ]'
+LABELS = ["007", "7", "1e3", "NA", "Zoë", "=1+1", "#x", "a, b", "<b>&amp;", "source", "1", "%"]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, data, **options):
+        (tmp_path / name).write_bytes(data if isinstance(data, bytes) else data.encode())
+        return mt.read_graph_file(tmp_path / name, **options)
+
+    return read
+
+
+def arcs(graph):
+    entries = graph.adjacency.tocoo()
+    labels = list(map(str, graph.labels))
+    return {
+        (labels[i], labels[j]): w for i, j, w in zip(*entries.coords, entries.data, strict=True)
+    }
+
+
+def zipped(members):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    return packed.getvalue()
+
+
+def test_published_files(public_data):
+    for name, vertices, edges in pd.read_csv(public_data / "files/expected.csv").to_numpy():
+        graph = mt.read_graph(public_data / "files" / name).simple()
+        assert (name, graph.n, graph.m) == (name, vertices, edges)
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+@pytest.mark.parametrize("writer", ["gml", "graphml", "gexf", "pajek"])
+def test_files_of_networkx(tmp_path, kind, writer):
+    graph = kind()
+    graph.add_weighted_edges_from(
+        [("Zoë", "a & b", 0.5), ("a & b", "007", 2.0), ("7", "007", -3.0)]
+    )
+    graph.add_node("alone")
+    getattr(nx, f"write_{writer}")(graph, tmp_path / "no-suffix")
+    found = mt.read_graph(tmp_path / "no-suffix")
+    assert (found.labels, found.directed) == (list(graph), graph.is_directed())
+    assert arcs(found) == arcs(mt.as_graph(graph))
+
+
+@pytest.mark.parametrize("suffix", ["gml", "graphml", "net"])
+def test_files_of_igraph(tmp_path, suffix):
+    graph = igraph.Graph.TupleList([("p", "q", 2.5), ("r", "q", 3)], directed=True, weights=True)
+    graph.write(str(tmp_path / f"g.{suffix}"))
+    assert arcs(mt.read_graph(tmp_path / f"g.{suffix}")) == {("p", "q"): 2.5, ("r", "q"): 3}
+
+
+@pytest.mark.filterwarnings("error")
+def test_gml_with_repeats_and_entities(read):
+    nodes = "".join(
+        f'node [ id {i} label "{label}" ]' for i, label in enumerate(["x", "x", "&#38;"])
+    )
+    edges = "edge [ source 0 target 1 graphics [ w 1 ] ] edge [ source 1 target 0 ]"
+    file = read("g.gml", f"graph [ {nodes} {edges} ]")
+    assert (file.graph.labels, file.graph.m, file.merged) == (["x (0)", "x (1)", "&"], 1, 1)
+
+
+def test_gml_with_loose_types(read):
+    text = (
+        'graph [ node [ id "p" ] node [ id "q" label 007 ] edge [ source "p" target "q" value 2 ] ]'
+    )
+    assert arcs(read("g.gml", text).graph) == {("p", "007"): 2, ("007", "p"): 2}
+    latin = GML.replace("p", "ë").replace("graëh", "graph").encode("latin-1")
+    assert "--encoding" in read("g.gml", latin).notes[0]
+    assert read("g.gml", latin, encoding="latin-1").graph.labels == ["ë", "q"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("*Vertices 3\n*Arcs\n*Edges\n1 2\n", {"12", "21"}),
+        ("% hi\n*Network n\n*vertices 3\n*Arcs\n1 2 1 c Blue\n*Edges\n", {"12"}),
+        ('*Vertices 3\n*Arcs :1 "likes"\n1 2\n*Edges\n2 3\n', {"12", "23", "32"}),
+        ("*Vertices 3\n*Arcslist\n1 2 3\n2\n*Partition p\n*Vertices 3\n1\n", {"12", "13"}),
+        ("*Vertices 3\n*Matrix\n0 1 0\n0 0 1\n0 0 0\n", {"12", "23"}),
+        ("*Vertices 3 1\n*Matrix\n0 1\n", {"13", "31"}),
+    ],
+)
+def test_pajek(read, text, expected):
+    graph = read("g.net", text).graph
+    assert (graph.n, set(map("".join, arcs(graph)))) == (3, expected)
+
+
+def test_graphml_with_mixed_directions_and_a_default_weight(read):
+    text = """<graphml><key id="d" for="edge" attr.name="Weight"><default>2</default></key>
+    <graph edgedefault="undirected"><node id="p"/><node id="q"/><node id="r"/>
+    <edge source="p" target="q" directed="true"><data key="d">5</data></edge>
+    <edge source="q" target="r"/></graph></graphml>"""
+    assert arcs(read("g.xml", text).graph) == {("p", "q"): 5, ("q", "r"): 2, ("r", "q"): 2}
+
+
+@pytest.mark.parametrize(
+    "matrix", [[[0, 2, 0], [2, 0, 0], [0, 0, 0]], [[0, 2, 0], [3, 0, 0], [0, 0, 0]]]
+)
+def test_sparse_matrices(tmp_path, read, matrix):
+    sp.save_npz(tmp_path / "g.npz", sp.csc_array(matrix))
+    files = [mt.read_graph_file(tmp_path / "g.npz")]
+    for stored, symmetry in (sp.coo_array, "general"), (sp.coo_array, None), (np.array, None):
+        scipy.io.mmwrite(tmp_path / "g.mtx", stored(matrix), symmetry=symmetry)
+        files.append(read("g.mtx", (tmp_path / "g.mtx").read_bytes()[1:]))  # one % in the banner
+    for file in files:
+        assert file.graph.adjacency.toarray().tolist() == matrix
+        assert (file.graph.directed, file.merged) == (matrix[1][0] == 3, 0)
+
+
+def test_matrix_market_values_are_not_cut_short(read):
+    text = "%%MatrixMarket matrix coordinate integer symmetric\n2 2 1\n2 1 0.5\n"
+    assert read("g.mtx", text).graph.weights.tolist() == [0.5, 0.5]
+    with pytest.raises(mt.InputError, match="line 3 has a comma"):
+        read("g.mtx", text.replace(".", ","))
+
+
+def test_neighbour_lists(read):
+    graph = read("g.sif", "p pp q r\ns\n").graph
+    assert (graph.labels, graph.m) == (list("pqrs"), 2)
+    assert read("g.sif", "my p\tbinds to\tq\n").graph.labels == ["my p", "q"]
+    assert read("g.adjlist", "# x\n0 1 2 3\n1 2\n4\n").graph.degrees.tolist() == [3, 2, 2, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("g.gml", GML), ("g.csv", "p,q\n"), ("g.sif", "p x q\n")]
+)
+def test_compressed(read, name, text):
+    bundle = io.BytesIO()
+    with tarfile.open(fileobj=bundle, mode="w:bz2") as archive:
+        for member in f"g/{name}", "g/README.g", "g/meta.g":
+            entry = tarfile.TarInfo(member)
+            entry.size = len(text)
+            archive.addfile(entry, io.BytesIO(text.encode()))
+    forms = {
+        ".gz": gzip.compress(text.encode()),
+        ".bz2": bz2.compress(text.encode()),
+        ".xz": lzma.compress(text.encode()),
+        ".zip": zipped({name: text, f"__MACOSX/._{name}": "x", "readme.txt": "x"}),
+        ".tar.bz2": bundle.getvalue(),
+    }
+    for suffix, data in forms.items():
+        assert read(name + suffix, data).graph.labels == ["p", "q"]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("g.gml", "", "empty"),
+        ("g.gml", GML[:-9], "cut off"),
+        ("g.gml", "<!DOCTYPE html>\n<html>Not found</html>", "web page"),
+        ("g.csv", "404: Not Found", "error message"),
+        ("g.csv", "version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "LFS"),
+        ("g.graphml", "<graphml><graph><node id='1'/>", "cut off"),
+        ("g.net", '*Vertices 3\n1 "p"\n', "cut off"),
+        ("g.net", "*Vertices 3\n*Edges\n1 2\n3", "line 4"),
+        ("g.net", "*Vertices 3\n*Edges\n1 4\n", "outside 1 to 3"),
+        ("g.net", "*Vertices 2000000000\n*Edges\n", "2,000,000,000 vertices.*160 GB"),
+        ("g.mtx", "%%MatrixMarket matrix coordinate pattern general\n3 3 2\n1 2\n", "cut off"),
+        ("g.mtx", "%%MatrixMarket matrix coordinate pattern general\n3 4 1\n1 2\n", "square"),
+        ("g.sif", "p pp q\nq pp", "cut off"),
+        ("g.npz", zipped({"x.npy": "x"}), "save_npz"),
+        ("g.gz", gzip.compress(GML.encode())[:-9], "cut off"),
+        ("g.zip", zipped({"g.gml": GML})[:-30], "cut off"),
+        ("g.zip", zipped({"a.csv": "p,q", "b.csv": "p,q"}), "a.csv, b.csv"),
+        ("g.xlsx", zipped({"[Content_Types].xml": ""}), "as CSV"),
+        ("g.txt", '{"nodes": [], "links": []}', "JSON"),
+        ("g.txt", "digraph G {\na -> b\n}", "DOT"),
+        ("g.txt", "c remark\np edge 2 1\ne 1 2\n", "DIMACS"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 15 else "",
+)
+def test_refused_in_one_line(read, name, data, cause):
+    with pytest.raises(mt.InputError, match=rf"\A\S*{name}: [^\n]*{cause}[^\n]*\Z"):
+        read(name, data)
+
+
+def test_size_limit(read, monkeypatch):
+    monkeypatch.setattr(source, "MAX_BYTES", 1000)
+    for data in b"1 2\n" * 300, gzip.compress(b"1 2\n" * 300):
+        with pytest.raises(mt.InputError, match="GB of memory; the limit"):
+            read("g", data)
+
+
+@pytest.mark.parametrize(
+    "suffix", [".csv", ".tsv", ".txt.gz", ".gml", ".graphml", ".net", ".mtx", ".npz"]
+)
+@settings(max_examples=20)
+@given(
+    labels=st.lists(st.sampled_from(LABELS), unique=True, max_size=6),
+    ends=st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5)), max_size=8),
+    weights=st.lists(st.sampled_from([1, 2005, -0.1, 1e-9, 1e22]), min_size=1, max_size=3),
+    directed=st.booleans(),
+)
+def test_what_is_written_reads_back(tmp_path_factory, suffix, labels, ends, weights, directed):
+    ends = np.array([pair for pair in ends if max(pair) < len(labels)], dtype=int).reshape(-1, 2)
+    weights = np.resize(weights, len(ends))
+    graph = mt.Graph.from_ends(len(labels), *ends.T, weights, labels, directed)
+    path = tmp_path_factory.getbasetemp() / f"written{suffix}"
+    written = mt.write_graph(graph, path)
+    assert written == labels or suffix in (".mtx", ".npz")
+    found = mt.read_graph_file(path, loops=True).graph
+    assert sorted(found.labels) == sorted(written)
+    assert arcs(found) == arcs(mt.Graph.from_matrix(graph.adjacency, written))
+
+
+def test_networkx_reads_what_is_written(tmp_path):
+    graph = mt.as_graph(nx.les_miserables_graph())
+    readers = {"gml": nx.read_gml, "graphml": nx.read_graphml, "net": nx.read_pajek}
+    for suffix, reader in (readers | {"edges": nx.read_weighted_edgelist}).items():
+        mt.write_graph(graph, tmp_path / f"g.{suffix}")
+        assert arcs(mt.as_graph(reader(tmp_path / f"g.{suffix}"))) == arcs(graph)
