@@ -18,14 +18,6 @@ figure4: >-
   not whether it could be found.
 figure4_means: The points of Figure 4, with FAQ's mean number of iterations.
 figure5: As Figure 4, among the fraction c of the vertices with the highest degrees.
-theory_density: Recovery of random graphs over density and noise (Corollaries 6 and 7).
-theory_newman_watts: Recovery as shortcuts are added to a ring lattice (Corollary 8).
-theory_regular: Random regular graphs against ring lattices (Corollary 12).
-theory_two_leaves: Two leaves keep the estimate from being consistent (Example 9).
-theory_above_half: Above p = ½, the estimate matches to the complement.
-theory_heterogeneous: Recovery under unequal flip rates (Definition 2 and Remark 5).
-theory_added_noise: Noise makes a graph matchable to its own copies (after Corollary 8).
-theory_failure_bound: Observed failure rates and the proved bounds (Appendix A.1).
 comparison_summary: >-
   Our results beside the authors': the cells of each table and figure under each verdict. "Other
   settings" means that the authors ran something else, and "too few runs" that the tolerance is
