@@ -23,6 +23,11 @@ comparison_summary: >-
   settings" means that the authors ran something else, and "too few runs" that the tolerance is
   not known.
 comparison: Each cell, with our value, the authors' and the tolerance. Those that differ come first.
+graphon_convergence: The gap between growing samples and their graphon, by four notions of convergence.
+graphon_consistency: The error of the least-squares block estimate, for bounded and power-law graphons.
+graphon_networks: The block model of each network, with blocks to scale and in order of falling degree.
+graphon_privacy: The error and the cuts of private releases. Private draws differ between runs.
+graphon_reidentification: The share of vertices that are found again in three kinds of published graph.
 
 # The target `theory`
 theory_density: Corollaries 6 and 7. Recovery of G(n, α) and G(n, m), over density and noise.
