@@ -68,6 +68,7 @@ def test_a_release_says_the_same_whatever_the_edges(option):
         ("release absent.csv --vertices v.txt --epsilon 0 -o out.json", "epsilon must"),
         ("release absent.gml --vertices v.txt --epsilon 1 -o out.json", "only edge lists"),
         ("release absent.csv --vertices v.txt --epsilon 1 -o out.json", "No such file"),
+        ("release v.txt --vertices v.txt --epsilon 1 -o out.json", "not the private edges"),
         ("estimate v.txt -o out.csv", "must be .json"),
         ("sample product -o out.csv", "with -n"),
         ("sample prodcut -n 5 -o out.csv", "nor one of"),

@@ -218,6 +218,8 @@ def release(
             "give --vertices FILE, the public list of all vertices, one label a line. Do not "
             "make it from the edges: that would reveal who has none"
         )
+    if vertices.resolve() == edges.resolve():
+        raise InputError("--vertices must be a public list of labels, not the private edges")
     check_outputs([output], inputs=[edges, vertices])
     _check_model_suffix(output)
     check_epsilon(epsilon)

@@ -17,7 +17,8 @@ from matchability.matching.quadratic import quadratic_assignment
 
 EXACT_CELLS = 12
 COARSE_CELLS = 48
-FEWEST_CELLS, MOST_CELLS = 240, 2000
+FEWEST_CELLS = 240
+MOST_POLISHED_CELLS = 2000
 
 
 def merge_twins(graphon: StepGraphon) -> StepGraphon:
@@ -75,16 +76,17 @@ def couplings(a: StepGraphon, b: StepGraphon, rng: np.random.Generator) -> Itera
     ).mapping
     # Equal cells, as many as the finer graph has vertices, so that those are not split.
     finest = max(len(a.sizes), len(b.sizes))
-    count = min(finest * -(-FEWEST_CELLS // finest), MOST_CELLS)
+    count = finest * -(-FEWEST_CELLS // finest)
     equal = StepGraphon(np.zeros((count, count)))
     cells = np.arange(count)
     left, right = _in_order(a, equal, orders[0], cells), _in_order(b, equal, orders[1], cells)
     mapping = np.argsort(np.argsort(mapping[cells * COARSE_CELLS // count], kind="stable"))
     yield count * left @ right[:, mapping].T
-    first, second = (cut.T @ (cut.T @ w.values).T for cut, w in ((left, a), (right, b)))
-    for _ in range(3):
-        mapping = assign(first @ second[mapping])
-    yield count * left @ right[:, mapping].T
+    if count <= MOST_POLISHED_CELLS:
+        first, second = (cut.T @ (cut.T @ w.values).T for cut, w in ((left, a), (right, b)))
+        for _ in range(3):
+            mapping = assign(first @ second[mapping])
+        yield count * left @ right[:, mapping].T
     if len(a.sizes) == len(b.sizes) and np.ptp([*a.sizes, *b.sizes]) < 1e-12:
         vertices = np.arange(len(a.sizes))
         yield _in_order(a, b, vertices, match(a.values, b.values, restarts=1, seed=rng).mapping)

@@ -15,6 +15,7 @@ from matchability.graphons.alignment import (
 )
 from matchability.graphons.cuts import cut_norm
 from matchability.graphons.graphon import (
+    MAX_BLOCKS,
     FunctionGraphon,
     GraphonLike,
     StepGraphon,
@@ -119,6 +120,8 @@ def _differences(a: StepGraphon, b: StepGraphon, rng: np.random.Generator) -> It
         yield overlay(*merged, best_coupling(*merged))
         return
     for coupling in couplings(a, b, rng):
+        if coupling.nnz > MAX_BLOCKS:  # Never the first, which lays the blocks end to end.
+            continue
         yield (difference := overlay(a, b, coupling))
         if not difference.values.any():
             return

@@ -149,7 +149,7 @@ def scores(graph: Graph, groups: int, blocks: int, rng: np.random.Generator) -> 
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             try:
                 fit = fit_group(graph.subgraph(group), blocks, own_rng)
-            except (ArithmeticError, ValueError):
+            except Exception:
                 continue
             total -= _penalties(features, *fit)
     return total
