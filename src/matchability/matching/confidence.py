@@ -21,8 +21,6 @@ from matchability.matching.significance import significance
 # unless they are clustered alike, and then they stay below the second.
 SIGNIFICANCE = (0.87, 1.0)
 AGREEMENT = (0.45, 0.8)
-# Chance optima score alike, so an answer this far ahead of the others needs no confirming.
-CLEAR_LEAD = 1.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +44,7 @@ class Judge:
         model, best = self.model, runs[0]
         problem, vertices = model.problem, np.arange(model.problem.n)
         isomorphic = model.is_isomorphism(best.mapping)
-        confirming = best
-        if len(runs) > 1 and not isomorphic:
-            lead = model.score(best.mapping) > CLEAR_LEAD * model.score(runs[1].mapping)
-            confirming = best if lead else runs[1]
+        confirming = runs[1] if len(runs) > 1 else best
         answer = sp.csr_array((np.ones(problem.n), (vertices, best.mapping)))
         rows, columns = (answer + best.marginals + confirming.marginals).tocoo().coords
         first, second = (
@@ -64,7 +59,7 @@ class Judge:
         if not isomorphic:
             trust *= np.interp(significance(model, best.mapping), SIGNIFICANCE, (0, 1))
             trust *= np.interp(agreement, AGREEMENT, (0, 1))
-        guess = 1 / max(np.count_nonzero(problem.known < 0), 1)
+        guess = 1 / max(int((problem.known < 0).sum()), 1)
         probabilities = trust * (first + second) / 2 + (1 - trust) * guess
         probabilities[problem.known[rows] >= 0] = 1.0
         matrix = sp.csr_array((probabilities.clip(1e-9, 1), (rows, columns)), shape=answer.shape)

@@ -5,6 +5,7 @@ same log odds ratio to the likelihood. Weights count by their quantile within th
 makes the units irrelevant: the two quantiles of a conserved edge differ by a Laplace variable.
 """
 
+from concurrent.futures import CancelledError
 from dataclasses import replace
 
 import numpy as np
@@ -28,6 +29,7 @@ class Model:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
+        self.abandoned = False
         self.layers = [(_ranked(a), _ranked(b)) for a, b in problem.loopless]
         self.bonus = sp.csr_array((problem.n, problem.n))
         if problem.similarity is not None:
@@ -42,6 +44,11 @@ class Model:
         self._reverse = np.concatenate(
             [kinds[::-1] for kinds in np.split(np.arange(ends[-1]), ends)]
         )
+
+    def stop_if_abandoned(self) -> None:
+        """End a search on another thread, which Ctrl-C does not reach."""
+        if self.abandoned:
+            raise CancelledError
 
     def sides(self, extra_bonus: sp.csr_array | None = None) -> tuple[Side, Side]:
         """Return the two graphs as the swaps take them."""
@@ -70,8 +77,8 @@ class Model:
             slope, offset, _ = weight_agreement(a, b, mapping)
             bases.append(max(np.log(both * neither / (only_a * only_b)), 0.5) + offset)
             slopes.append(slope)
-        base, slope = (np.repeat(values, self._kinds_per_layer) for values in (bases, slopes))
-        return Scores(base, slope, self._reverse)
+        kinds = self._kinds_per_layer
+        return Scores(np.repeat(bases, kinds), np.repeat(slopes, kinds), self._reverse)
 
     def objective(self) -> Objective:
         """Return the problem's objective, with log n nats of similarity worth one typical edge."""
@@ -138,7 +145,7 @@ def weight_agreement(a: Graph, b: Graph, mapping: np.ndarray) -> tuple[float, fl
     observed = np.abs(a.weights[images >= 0] - b.weights[images[images >= 0]]).mean()
     grid = np.linspace(0, 1, 64)
     by_chance = np.abs(
-        np.subtract.outer(*(np.quantile(g.weights, grid, method="nearest") for g in (a, b)))
+        np.subtract.outer(*(np.quantile(x, grid, method="nearest") for x in (a.weights, b.weights)))
     )
     offsets = -np.log(np.exp(-np.outer(SLOPES, by_chance)).mean(axis=1) + 1e-9)
     best = np.argmax(offsets - SLOPES * observed)

@@ -63,7 +63,7 @@ class Problem:
 
 def comparable_layers(a: GraphLike, b: GraphLike) -> tuple[list[tuple[Graph, Graph]], list[str]]:
     """Pair up the layers, and drop what only one graph has. Also return a note on each drop."""
-    a_layers, b_layers = _layers(a, "a"), _layers(b, "b")
+    a_layers, b_layers = as_layers(a, "a"), as_layers(b, "b")
     if len(a_layers) != len(b_layers):
         raise InputError(f"a has {len(a_layers)} layers of edges, but b has {len(b_layers)}")
     layers, notes = [], []
@@ -103,21 +103,27 @@ def pose(layers: list[tuple[Graph, Graph]], known: Any, similarity: Any, start: 
     )
 
 
-def _layers(graph: GraphLike, name: str) -> list[Graph]:
+def as_layers(graph: GraphLike, name: str) -> list[Graph]:
     """A list of graphs is a graph in layers. A list of rows of numbers is a matrix."""
     if isinstance(graph, np.ndarray) and graph.ndim == 3:
         graph = list(graph)
     layered = isinstance(graph, list | tuple) and len(graph) > 0 and _is_graph(graph[0])
     layers = [as_graph(layer) for layer in graph] if layered else [as_graph(graph)]
-    first = layers[0]
-    for number, layer in enumerate(layers[1:], start=1):
-        if layer.n == first.n and list(layer.labels) == list(first.labels):
-            continue
-        place = {label: vertex for vertex, label in enumerate(layer.labels)}
-        if layer.n != first.n or place.keys() != set(first.labels):
-            raise InputError(f"layers 1 and {number + 1} of {name} do not have the same vertices")
-        layers[number] = layer.subgraph([place[label] for label in first.labels])
-    return layers
+    if len(layers) == 1:
+        return layers
+    if len({layer.n for layer in layers if isinstance(layer.labels, range)}) > 1:
+        raise InputError(f"the layers of {name} differ in size, and have no labels to go by")
+    # An edge list omits the vertices that have no edge in its layer.
+    labels = list(dict.fromkeys(label for layer in layers for label in layer.labels))
+    return [_on_vertices(layer, labels) for layer in layers]
+
+
+def _on_vertices(graph: Graph, labels: list) -> Graph:
+    place = {label: vertex for vertex, label in enumerate(graph.labels)}
+    if len(place) < graph.n:
+        raise InputError("layers are joined by label, but a layer has one label twice")
+    order = [place.setdefault(label, len(place)) for label in labels]
+    return replace(_padded(graph, len(labels)).subgraph(order), labels=labels)
 
 
 def _is_graph(item: Any) -> bool:
@@ -157,7 +163,7 @@ def _checked_pairs(pairs: Any, a: Graph, b: Graph, name: str) -> np.ndarray:
         by_label = {label: vertex for vertex, label in enumerate(graph.labels)}
         seen = set()
         for index, item in enumerate(row[side] for row in rows):
-            vertex = item if isinstance(item, int | np.integer) else by_label.get(item, -1)
+            vertex = int(item) if isinstance(item, int | np.integer) else by_label.get(item, -1)
             if not 0 <= vertex < graph.n:
                 raise InputError(f"{name} names {item}, which is no vertex of {'ab'[side]}")
             if vertex in seen:

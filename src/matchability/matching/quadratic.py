@@ -16,6 +16,9 @@ from matchability.seeding import Seed, generator
 MAX_SIZE = 5000
 POPULATION = 10
 FAQ_STARTS = 3
+MOVES_PER_FACILITY = 3
+# The share of a cross that is shuffled, so that like parents still give something new.
+MUTATION = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +66,8 @@ def quadratic_assignment(
         elif len(population) < POPULATION:
             start = rng.permutation(n)
         else:
-            start = _crossed(*(population[i].mapping for i in rng.permutation(POPULATION)[:2]), rng)
+            first, second = rng.permutation(POPULATION)[:2]
+            start = _crossed(population[first].mapping, population[second].mapping, rng)
         child = improved(start)
         if all(child.cost != member.cost for member in population):
             population = sorted([*population, child], key=lambda member: member.cost)[:POPULATION]
@@ -72,8 +76,8 @@ def quadratic_assignment(
 
 def _plan(n: int, effort: float) -> tuple[int, int]:
     """Return the number of tabu searches, and the moves of each. A move costs n²."""
-    moves = 5 * n
-    work = effort * (2e7 + 4e4 * n**2)
+    moves = MOVES_PER_FACILITY * n
+    work = effort * (2e7 + 5e4 * n**2)
     return int(np.clip(work / max(moves * n**2, 1), 1, effort * min(10 * n, 300) + 1)), moves
 
 
@@ -83,7 +87,10 @@ def _crossed(first: np.ndarray, second: np.ndarray, rng: np.random.Generator) ->
     child = np.where(rng.random(n) < 0.5, first, second)
     clashing = np.ones(n, bool)
     clashing[np.unique(child, return_index=True)[1]] = False
-    child[clashing] = rng.permutation(np.flatnonzero(np.bincount(child, minlength=n) == 0))
+    clashing |= rng.random(n) < MUTATION
+    child[clashing] = rng.permutation(
+        np.flatnonzero(np.bincount(child[~clashing], minlength=n) == 0)
+    )
     return child
 
 

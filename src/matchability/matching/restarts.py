@@ -14,6 +14,7 @@ from matchability.matching.faq import Iterate, first_iterate, maximise
 from matchability.matching.likelihood import Model
 from matchability.matching.objective import Objective
 from matchability.matching.search import Run, sample_marginals, search
+from matchability.matching.significance import significance
 from matchability.matching.soft import Schedule
 
 # No one schedule suits every graph. Later runs take these in turn again, from random starts.
@@ -25,6 +26,8 @@ SCHEDULES = (
 )
 JITTER = 0.2
 CONFIRMED = 0.93
+# Chance optima score alike, so a score this many times the next one is no chance optimum.
+CLEAR_LEAD = 1.25
 # Runs go in pairs until confirmed, or until they have covered this many cells of n × n matrices.
 CELL_BUDGET = 6_000_000
 MAX_RUNS = 16
@@ -52,20 +55,35 @@ def best_run(
     generators, judge = rng.spawn(limit + 1), Judge(model)
     objective = problem.objective if method is plain_faq else model.objective()
     runs: list[Run] = []
-    with ThreadPoolExecutor(workers) as pool:
+    pool = ThreadPoolExecutor(workers)
+    try:
         while True:
             indices = range(len(runs), len(runs) + batch)
             runs += pool.map(lambda index: method(model, index, generators[index]), indices)
             runs.sort(key=lambda run: -objective(run.mapping))
             if method is annealed and not model.is_isomorphism(runs[0].mapping):
                 runs[0] = _isomorphism(model, runs[0]) or runs[0]
-            verdict = judge.verdict(runs)
+            leaders = runs[:2]
+            if len(runs) > 1 and _far_ahead(model, *leaders):
+                # The others failed, so a search from its roots has to confirm it instead.
+                schedule = replace(SCHEDULES[1], jitter=JITTER)
+                again = pool.submit(search, model, schedule, generators[-1], runs[0]).result()
+                leaders = [runs[0], again]
+                if method is annealed:
+                    leaders.sort(key=lambda run: -objective(run.mapping))
+                runs[0] = leaders[0]
+            verdict = judge.verdict(leaders)
             if len(runs) >= limit or (verdict.trust == 1 and verdict.agreement >= CONFIRMED):
                 return runs[0], verdict
+    finally:
+        model.abandoned = True
+        pool.shutdown(cancel_futures=True)
 
 
 def annealed(model: Model, index: int, rng: np.random.Generator) -> Run:
     """Run the default search."""
+    if model.problem.n < TINY and index >= len(SCHEDULES) and index % 2:
+        return plain_faq(model, index, rng)
     schedule = SCHEDULES[index % len(SCHEDULES)]
     if index >= len(SCHEDULES):
         schedule = replace(schedule, jitter=1.0 if model.problem.n < TINY else JITTER)
@@ -94,6 +112,11 @@ def plain_faq(model: Model, index: int, rng: np.random.Generator) -> Run:
     mapping = problem.known.copy()
     mapping[rows] = columns[permutation]
     return Run(mapping, sample_marginals(model, model.fit(mapping), mapping, rng), iterations)
+
+
+def _far_ahead(model: Model, best: Run, second: Run) -> bool:
+    lead = model.score(best.mapping) > CLEAR_LEAD * model.score(second.mapping)
+    return lead and significance(model, best.mapping) > 1
 
 
 def _isomorphism(model: Model, run: Run) -> Run | None:

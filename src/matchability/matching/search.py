@@ -10,9 +10,9 @@ from matchability.matching.soft import Schedule
 from matchability.matching.swaps import Scores, sweep
 from matchability.matching.windows import Windows
 
-SAMPLES = 40
-# Real noise is not independent, so samples are drawn above the fitted model's temperature.
-TEMPERING = 0.7
+SAMPLES = 60
+# Real errors come in clusters, so a sample counts an edge's worth beyond this many nats by half.
+FULL_WORTH = 4.5
 GREEDY = np.full(4, np.inf)
 # Warm rounds carry a window's match out along the edges, and melt the chance matches in its way.
 SPREADING = np.concatenate([np.repeat([0.5, 0.7], 6), GREEDY])
@@ -27,15 +27,22 @@ class Run:
     iterations: int
 
 
-def search(model: Model, schedule: Schedule, rng: np.random.Generator) -> Run:
-    """Return the permutation that agrees most with the samples, which is right most often."""
+def search(
+    model: Model, schedule: Schedule, rng: np.random.Generator, roots_of: Run | None = None
+) -> Run:
+    """Return the permutation that agrees most with the samples, which is right most often.
+
+    The search starts from nothing, or from the best explained part of another run.
+    """
     problem, windows = model.problem, Windows(model, schedule, rng)
     movable, betas = problem.known < 0, GREEDY if windows.whole else SPREADING
 
     def polished(mapping: np.ndarray) -> np.ndarray:
         return sweep(*model.sides(), model.fit(mapping), mapping, movable, betas, rng)[-1]
 
-    mapping = polished(windows.first_guess())
+    mapping = polished(
+        windows.first_guess() if roots_of is None else windows.regrow(roots_of.mapping)
+    )
     for _ in range(windows.regrowths):
         if model.is_perfect(mapping):
             break
@@ -56,7 +63,7 @@ def sample_marginals(
     model: Model, scores: Scores, mapping: np.ndarray, rng: np.random.Generator
 ) -> sp.csr_array:
     """Return how often each pair occurs in permutations sampled from this one onwards."""
-    n, betas = model.problem.n, np.full(SAMPLES, TEMPERING)
+    n, betas = model.problem.n, np.full(SAMPLES, min(1, (1 + FULL_WORTH / scores.base.max()) / 2))
     samples = sweep(*model.sides(), scores, mapping, model.problem.known < 0, betas, rng)
     pairs = np.tile(np.arange(n), SAMPLES), samples.ravel()
     return sp.csr_array((np.full(samples.size, 1 / SAMPLES), pairs), shape=(n, n))

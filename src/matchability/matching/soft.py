@@ -11,6 +11,7 @@ doubly stochastic scaling of exp(β M), while β rises to 1. From a uniform S, t
 degrees, the next ones the degrees of neighbours, and so on outwards.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,6 +54,7 @@ def soft_assignment(
     start: sp.csr_array | None,
     schedule: Schedule,
     rng: np.random.Generator,
+    before_step: Callable[[], None],
 ) -> tuple[np.ndarray, int]:
     """Return the match probabilities, and the number of steps taken.
 
@@ -70,12 +72,13 @@ def soft_assignment(
         probabilities[entries.row, entries.col] += entries.data / 2
     evidence, workspace = np.empty_like(probabilities), np.empty_like(probabilities)
     potentials = np.zeros(columns, np.float32)
-    sides = [
+    sides: list[tuple] = [
         (*_side(view.a, schedule), *_side(view.b, schedule), np.float32(view.share))
         for view in views
     ]
     betas = np.geomspace(schedule.first_beta, schedule.last_beta, schedule.steps, dtype=np.float32)
     for step, beta in enumerate(betas, start=1):
+        before_step()
         evidence[:] = 0 if prior is None else prior
         for side in sides:
             add_evidence(evidence, probabilities, workspace, *side)

@@ -37,7 +37,7 @@ def tabu_search(
                     min(banned_until[i, place[j]], banned_until[j, place[i]]) < move
                     or changes[i, j] < -excess
                 ):
-                    r, s, least = i, np.int64(j), changes[i, j]
+                    r, s, least = i, np.int64(j), changes[i, j]  # type: ignore[assignment]
         if r < 0 or (move > moves and (least >= 0 or move > 2 * moves)):
             break
         for k in range(n):

@@ -49,7 +49,7 @@ class Windows:
         return self._solve(rows, columns, mapping, problem.known >= 0, problem.start)
 
     def regrow(self, mapping: np.ndarray) -> np.ndarray:
-        """Solve again from the best explained vertices.
+        """Solve again, with the best explained vertices as known pairs.
 
         A search from nothing starts in many places at once, and some of them grow wrong regions
         that no single swap undoes. The right regions are better explained, and now take over.
@@ -59,8 +59,9 @@ class Windows:
         explained, trusted = _explained(a, b, mapping), problem.known >= 0
         roots = _highest(self._rows, explained, int(ROOTS * len(self._rows)))
         if self.whole:
-            start = sp.csr_array((np.ones(len(roots)), (roots, mapping[roots])), shape=(a.n, a.n))
-            return self._solve(self._rows, self._open_columns, mapping, trusted, start)
+            trusted[roots] = True
+            columns = np.setdiff1d(self._open_columns, mapping[roots])
+            return self._solve(np.setdiff1d(self._rows, roots), columns, mapping, trusted, None)
         doubt = 1 - explained / max(explained[roots].mean(), 1e-9)
         rows = _highest(self._rows, doubt * np.sqrt(a.degrees) / 3**self._visits, WINDOW)
         self._visits[rows] += 1
@@ -85,6 +86,7 @@ class Windows:
             None if start is None else start[rows][:, columns],
             self.schedule,
             self.rng,
+            self.model.stop_if_abandoned,
         )
         partners = columns[assign(probabilities)]
         # Vertices outside the window that lose their partner take the ones set free.

@@ -1,0 +1,108 @@
+"""The pairs of graphs that the matcher is measured on. Each returns (a, b, truth), shuffled."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+import matchability as mt
+from matchability import models
+from matchability.io.networks import read_paper_network
+
+
+def read(path, **options):
+    return mt.read_graph(path, format="edges", header=False, **options)
+
+
+def on_labels(graph, labels):
+    """Reorder a graph, and add the vertices that its edge list leaves out."""
+    places = pd.Index(labels).get_indexer(graph.labels)
+    entries = graph.adjacency.tocoo()
+    matrix = sp.coo_array((entries.data, places[np.array(entries.coords)]), (len(labels),) * 2)
+    return mt.Graph.from_matrix(matrix, directed=graph.directed)
+
+
+def shuffled(a, b, truth, rng):
+    order = rng.permutation(b.n)
+    return a, b.subgraph(order), np.append(np.argsort(order), -1)[truth]
+
+
+def thinned(graph, share, rng):
+    kept = rng.permutation(graph.edges())[: round((1 - share) * graph.m)]
+    return mt.Graph.from_edges(graph.n, kept)
+
+
+def published(folder, second, data, rng, **options):
+    folder = data / "pairs" / folder
+    graphs = [read(folder / name, **options) for name in ("a.edges", second)]
+    if (folder / "truth.tsv").exists():
+        pairs = pd.read_csv(folder / "truth.tsv", sep="\t", header=None, dtype=str).to_numpy().T
+    else:
+        pairs = [list(dict.fromkeys([*graphs[0].labels, *graphs[1].labels]))] * 2
+    a, b = (
+        on_labels(graph, list(dict.fromkeys([*paired, *graph.labels])))
+        for graph, paired in zip(graphs, pairs, strict=True)
+    )
+    return shuffled(a, b, np.where(np.arange(a.n) < len(pairs[0]), np.arange(a.n), -1), rng)
+
+
+def with_edges_lost(name, share, data, rng):
+    a = read(data / "singles" / f"{name}.edges")
+    return shuffled(a, thinned(a, share, rng), np.arange(a.n), rng)
+
+
+def correlated(kept, data, rng):
+    parent = models.gnp(1000, 0.01, seed=rng)
+    a, first = mt.corrupt(parent, lost=1 - kept, seed=rng)
+    b, second = mt.corrupt(parent, lost=1 - kept, seed=rng)
+    return a, b, second[np.argsort(first)]
+
+
+def attachment(data, rng):
+    a = models.preferential_attachment(50_000, edges_per_vertex=5, power=1, seed=rng)
+    return shuffled(a, thinned(a, 0.05, rng), np.arange(a.n), rng)
+
+
+def flipped(p, data, rng):
+    a = read_paper_network("polblogs", data / "paper" / "polblogs.gml.zip", as_published=False)
+    return a, *mt.corrupt(a, p, seed=rng)
+
+
+def unrelated(model, data, rng, **parameters):
+    a, b = (models.simulate(model, 500, rng, **parameters) for _ in "ab")
+    return a, b, np.full(a.n, b.n)  # no pair is right
+
+
+def connectome(folder):
+    return partial(published, folder, "b.edges", directed=True, loops=True)
+
+
+COMPARED = {
+    "highschool b-80": partial(published, "highschool", "b-80.edges"),
+    "voles b-90": partial(published, "voles", "b-90.edges"),
+    "voles b-80": partial(published, "voles", "b-80.edges"),
+    "multimagna b-05": partial(published, "multimagna", "b-05.edges"),
+    "multimagna b-25": partial(published, "multimagna", "b-25.edges"),
+    "arenas -25%": partial(with_edges_lost, "arenas", 0.25),
+    "netscience -15%": partial(with_edges_lost, "netscience", 0.15),
+    "euroroad -5%": partial(with_edges_lost, "euroroad", 0.05),
+    "G(1000, 0.01), s = 0.9": partial(correlated, 0.9),
+    "G(1000, 0.01), s = 0.8": partial(correlated, 0.8),
+}
+CONNECTOMES = {
+    name: connectome(name)
+    for name in ("celegans-herm-lr", "drosophila-larva-lr", "pacificus-107-lr", "pacificus-148-lr")
+}
+ALONE = {
+    **{f"polblogs p = {p}": partial(flipped, p) for p in (0.001, 0.01, 0.1)},
+    "unrelated G(n, p)": partial(unrelated, "gnp", probability=0.02),
+    "unrelated attachment": partial(
+        unrelated, "preferential_attachment", edges_per_vertex=3, power=1
+    ),
+    "unrelated small worlds": partial(unrelated, "watts_strogatz", neighbours=4, rewiring=0.1),
+    "inf-power -5%": partial(with_edges_lost, "inf-power", 0.05),
+    "attachment, 50,000 -5%": attachment,
+    "acm-dblp": partial(published, "acm-dblp", "b.edges"),
+}
+CASES = COMPARED | CONNECTOMES | ALONE

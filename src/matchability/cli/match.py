@@ -1,0 +1,118 @@
+"""`matchability match`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from matchability.cli.common import (
+    Json,
+    Reader,
+    Seed,
+    check_outputs,
+    print_summary,
+    progress,
+    reads_graphs,
+)
+from matchability.errors import InputError
+
+SURE = 0.9
+
+
+def _file(text: str, *flags: str) -> Any:
+    return typer.Option(*flags, help=text, metavar="FILE", show_default=False)
+
+
+@reads_graphs
+def match(
+    a: Annotated[Path, typer.Argument(metavar="A", help="A graph file.")],
+    b: Annotated[Path, typer.Argument(metavar="B", help="Another observation of that network.")],
+    reader: Reader,
+    output: Annotated[
+        Path | None, _file("The pairs, as .tsv or .csv: a, b, confidence.", "--output", "-o")
+    ] = None,
+    candidates: Annotated[Path | None, _file("Also write each vertex's three best.")] = None,
+    known: Annotated[Path | None, _file("Pairs of labels that must hold.")] = None,
+    start: Annotated[Path | None, _file("Pairs of labels to start from; may be wrong.")] = None,
+    similarity: Annotated[Path | None, _file("Rows of two labels and a score.")] = None,
+    layer_a: Annotated[list[Path] | None, _file("A further layer of A; repeatable.")] = None,
+    layer_b: Annotated[list[Path] | None, _file("The same layer of B.")] = None,
+    truth: Annotated[Path | None, _file("The true pairs, used only to report accuracy.")] = None,
+    method: Annotated[Literal["auto", "faq"], typer.Option(help="faq is plain FAQ.")] = "auto",
+    restarts: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Searches. Default: until two agree.")
+    ] = None,
+    threads: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Default: all cores.")
+    ] = None,
+    seed: Seed = None,
+    as_json: Json = False,
+) -> None:
+    """Find which vertex of B each vertex of A is, and how sure each pair is.
+
+    \b
+    Example:
+      matchability match left.csv right.csv -o pairs.tsv
+    """
+    import secrets
+
+    import numpy as np
+
+    from matchability.io.output import whole_file, write_table
+    from matchability.io.pairs import read_pairs, read_similarity
+    from matchability.matching.match import match as match_graphs
+    from matchability.matching.problem import as_layers
+
+    files = {"A": [a, *(layer_a or [])], "B": [b, *(layer_b or [])]}
+    check_outputs([output, candidates], [*files["A"], *files["B"], known, start, similarity, truth])
+    seed = secrets.randbits(48) if seed is None else seed
+    first, second = (as_layers([*map(reader.read, paths)], name) for name, paths in files.items())
+    sides = first[0], second[0], reader.encoding
+    given, guessed, true = (path and read_pairs(path, *sides) for path in (known, start, truth))
+    if true is not None and not len(true):
+        raise InputError(f"{truth} holds no pairs")
+    guess = None
+    if guessed is not None:
+        guess = np.full(first[0].n, -1)
+        guess[guessed[:, 0]] = guessed[:, 1]
+    scores = similarity and read_similarity(similarity, *sides)
+    # The drafts open first, so that a bad path is found before the work and not after.
+    with ExitStack() as stack, progress("Matching"):
+        drafts = [path and stack.enter_context(whole_file(path)) for path in (output, candidates)]
+        result = match_graphs(
+            first,
+            second,
+            given,
+            similarity=scores,
+            start=guess,
+            method=method,
+            restarts=restarts,
+            threads=threads,
+            seed=seed,
+        )
+        for draft, table in zip(drafts, (result.to_frame, result.candidates), strict=True):
+            if draft:
+                write_table(table().round(6), draft)
+    matched = int((result.mapping >= 0).sum())
+    summary = {
+        "related": result.related,
+        "verdict": "the graphs are observations of one network"
+        if result.related
+        else "no better than unrelated graphs: the pairs are guesses",
+        "vertices": {"a": first[0].n, "b": second[0].n},
+        "matched": matched,
+        "unmatched": {"a": first[0].n - matched, "b": second[0].n - matched},
+        "confident_pairs": int((result.confidence >= SURE).sum()),
+        "expected_accuracy": result.confidence.sum() / max(matched, 1),
+        **({} if true is None else {"accuracy": (result.mapping[true[:, 0]] == true[:, 1]).mean()}),
+        "conserved_edges": result.conserved_edges,
+        "edge_correctness": result.edge_correctness,
+        "s3": result.s3,
+        "disagreements": result.disagreements,
+        "noise": {"lost": result.lost, "added": result.added},
+        "notes": list(result.notes),
+        "seed": seed,
+        "output": output,
+    }
+    print_summary(summary, as_json)

@@ -1,0 +1,72 @@
+import json
+
+import networkx as nx
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from matchability.cli.app import app
+
+
+def run(command):
+    return CliRunner().invoke(app, command.split())
+
+
+def table(path):
+    return pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    graph = nx.gnp_random_graph(40, 0.2, seed=1)
+    graph = nx.relabel_nodes(graph, {0: "=1+1", 1: "007", 2: "NA", 3: "Zoë"})
+    nx.write_edgelist(graph, "a.txt", data=False)
+    assert run("corrupt a.txt --p 0.01 -o b.csv --truth truth.tsv --seed 1").exit_code == 0
+
+
+def test_pairs_come_in_the_users_labels():
+    result = run("match a.txt b.csv -o pairs.tsv --truth truth.tsv --candidates c.tsv --json")
+    summary = json.loads(result.stdout)
+    assert (summary["related"], summary["accuracy"], summary["matched"]) == (True, 1, 40)
+    pairs = table("pairs.tsv")
+    assert list(pairs) == ["a", "b", "confidence"]
+    assert pairs[["a", "b"]].equals(table("truth.tsv"))
+    assert {"=1+1", "007", "NA", "Zoë"} < set(pairs.a)
+    assert list(table("c.tsv").query("rank == '1'").b) == list(pairs.b)
+
+
+def test_hints_and_layers_are_read_by_label(tmp_path):
+    (tmp_path / "ring.txt").write_text("p q\nq r\nr s\ns t\nt p\n")
+    (tmp_path / "known.txt").write_text("p r\nq q\n")
+    (tmp_path / "scores.txt").write_text("p r 5\nq q 5\n")
+    (tmp_path / "tail_a.txt").write_text("p x\nq y\ny z\n")
+    (tmp_path / "tail_b.txt").write_text("r x\nq y\ny z\n")
+    for hint in (
+        "--known known.txt",
+        "--similarity scores.txt",
+        "--start known.txt",
+        "--layer-a tail_a.txt --layer-b tail_b.txt",
+    ):
+        assert run(f"match ring.txt ring.txt {hint} -o pairs.tsv --seed 1").exit_code == 0
+        assert "".join(table("pairs.tsv").b[:5]) == "rqpts", hint
+
+
+def test_unrelated_graphs_of_different_sizes():
+    nx.write_edgelist(nx.gnp_random_graph(35, 0.2, seed=2), "other.txt", data=False)
+    result = run("match a.txt other.txt -o pairs.tsv --restarts 2 --seed 1")
+    assert "no better than unrelated graphs" in result.stdout
+    assert (table("pairs.tsv").b == "").sum() == 5
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [("-o a.txt", "also an input"), ("-o pairs.tsv --known bad.txt", "no vertex 'nobody'")],
+)
+def test_bad_input_writes_nothing(options, cause, tmp_path):
+    (tmp_path / "bad.txt").write_text("007 1\nnobody 2\n")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    result = run(f"match a.txt b.csv {options}")
+    assert result.exit_code == 1
+    assert cause in result.stderr
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
