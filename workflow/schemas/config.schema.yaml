@@ -131,6 +131,21 @@ properties:
       replicates: *replicates
       blind_replicates: {type: integer, minimum: 0, maximum: 10000}
 
+  beyond:
+    type: object
+    additionalProperties: false
+    properties:
+      p: &blind_levels {type: array, maxItems: 100, uniqueItems: true, items: *probability}
+      replicates: *replicates
+      by_network:
+        type: object
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          properties:
+            p: *blind_levels
+            replicates: *replicates
+
   matching:
     type: object
     additionalProperties: false
