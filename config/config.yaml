@@ -61,6 +61,15 @@ theory:
   replicates: 30
   blind_replicates: 4
 
+# The target `beyond`. With no p, a network gets the levels that `matchability assess` chooses.
+beyond:
+  p: []
+  replicates: 3
+  by_network:
+    karate: {replicates: 30}
+    celegans: {replicates: 10}
+    arxiv: {replicates: 1}
+
 # The target `graphons`
 graphons:
   replicates: 5
