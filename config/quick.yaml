@@ -29,6 +29,11 @@ theory:
   replicates: 2
   blind_replicates: 1
 
+beyond:
+  p: [0.01, 0.1]
+  by_network:
+    karate: {replicates: 2}
+
 graphons:
   replicates: 2
   convergence: {vertices: [30, 60]}
