@@ -1,78 +1,40 @@
-"""The workflow, run as a user would."""
+"""What the workflow delivers, and how it fails."""
 
-import os
+import hashlib
+import html
+import http.server
+import json
 import re
-import shutil
-import subprocess
-import sys
-from pathlib import Path
+import threading
 
 import pandas as pd
 import pytest
+from workflow_runs import (
+    FRIENDS,
+    OWN,
+    ROOT,
+    copy_of_run,
+    delivered,
+    finished_run,
+    prepared,
+    snakemake,
+    tables,
+)
 
 from matchability.experiments import matching_replicate
 from matchability.io.networks import read_paper_network
 from matchability.seeding import derive_seed
 
 # One worker makes the shared run.
-pytestmark = pytest.mark.xdist_group("workflow")
-
-ROOT = Path(__file__).parents[1]
-SMALL = """
-simulations:
-  figure1: [{model: gnp, probability: 0.3}]
-  figure2: [{model: gnp, probability: 0.3}]
-matching: {p: [3e-1], replicates: 3}
-"""
-
-
-def snakemake(folder, *arguments, configs=("quick.yaml", "small.yaml"), succeeds=True):
-    """Run the workflow and return its messages. It can download nothing."""
-    (folder / "small.yaml").write_text(SMALL)
-    files = [folder / name if name == "small.yaml" else ROOT / "config" / name for name in configs]
-    command = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile", *arguments]
-    done = subprocess.run(
-        [*command, "--cores=2", "--configfiles", *files],
-        cwd=folder,
-        env={**os.environ, "MATCHABILITY_DATA": "copies"},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
-    assert (done.returncode == 0) == succeeds, done.stdout
-    return done.stdout
-
-
-def jobs(messages):
-    """Return the number of jobs of each rule that computes something."""
-    counts = dict(re.findall(r"^(\w+) +(\d+)$", messages, re.MULTILINE))
-    return {
-        rule: int(count)
-        for rule, count in counts.items()
-        if not re.fullmatch(r"all|total|deliver|figure\d", rule)
-    }
-
-
-def delivered(folder):
-    files = [*folder.glob("results/tables/*"), *folder.glob("results/figures/*")]
-    return {file.name: file.read_bytes() for file in files}
-
-
-@pytest.fixture(scope="module")
-def finished(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("run") / "mes résultats"
-    folder.mkdir()
-    snakemake(folder)
-    return folder
+shares_the_run = pytest.mark.xdist_group("workflow")
 
 
 @pytest.fixture
-def folder(finished, tmp_path):
-    """A copy of the finished run, without Snakemake's memory of it."""
-    shutil.copytree(finished / "results", tmp_path / "results")
-    return tmp_path
+def finished(tmp_path_factory):
+    return finished_run(tmp_path_factory)
 
 
+@shares_the_run
 def test_every_table_and_figure_is_made(finished):
     files = delivered(finished)
     for number in range(1, 6):
@@ -83,67 +45,109 @@ def test_every_table_and_figure_is_made(finished):
     assert b"\nTable 1,6,0,0,0\n" in files["comparison_summary.csv"]
 
 
+@shares_the_run
+def test_an_own_network_is_in_table_1_and_figures_3_to_5(finished):
+    assert f"\n{OWN},6,7,".encode() in tables(finished)["table1.csv"]
+    for number in (3, 4, 5):
+        table = pd.read_csv(finished / f"results/tables/figure{number}.csv")
+        assert list(table["network"].unique()) == ["karate", OWN]
+
+
+@shares_the_run
 def test_a_replicate_depends_only_on_the_seed_and_its_identity(finished):
     karate = read_paper_network("karate")
     expected = [
-        ["karate", 0.3, number, matching_replicate(karate, 0.3, seed).accuracy]
+        ["karate", p, number, matching_replicate(karate, p, seed).accuracy]
+        for p in (0.01, 0.3)
         for number in (1, 2, 3)
-        for seed in [derive_seed(1, "match", "karate", 0.3, number)]
+        for seed in [derive_seed(1, "match", "karate", p, number)]
     ]
     table = pd.read_csv(finished / "results/tables/figure4.csv")
     assert list(table) == ["network", "p", "replicate", "accuracy"]
-    assert table.to_numpy().tolist() == [pytest.approx(row) for row in expected]
+    assert table[:6].to_numpy().tolist() == [pytest.approx(row) for row in expected]
 
 
-def test_nothing_runs_twice(folder):
-    assert "Nothing to be done" in snakemake(folder)
+@shares_the_run
+def test_one_core_and_another_folder_give_the_same_bytes(finished, tmp_path):
+    names = ["table1.csv", "figure1.csv", "figure3.csv", "figure4.csv", "figure5.csv"]
+    snakemake(prepared(tmp_path), *(f"results/tables/{name}" for name in names), cores=1)
+    assert tables(tmp_path) == {name: tables(finished)[name] for name in names}
 
 
-def test_more_replicates_and_back(folder):
-    table, before = "results/tables/figure4.csv", delivered(folder)
-    messages = snakemake(folder, table, "--config", "matching={replicates: 5}")
-    assert jobs(messages) == {"match": 1, "tabulate_matching": 1}
-    assert "_4-5/accuracy.csv" in messages
-    after = delivered(folder)
-    assert after["figure4.csv"].startswith(before["figure4.csv"])
-    assert after["figure4.csv"].count(b"\n") == 6
-    assert "figure4.pdf" not in after, "it shows 3 replicates"
+@shares_the_run
+def test_the_report_holds_everything_and_refuses_another_config(tmp_path_factory, tmp_path):
+    folder = copy_of_run(tmp_path_factory, tmp_path)
+    snakemake(folder, "--report=report.html")
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    assert not re.search(r'<(script|link|img)\b[^<>]* (src|href)="(https?:)?//', page)
+    files = json.loads(re.search(r'"results">\s*var results = (.*);', page)[1]).values()
+    assert {file["name"] for file in files if file["caption"]} == set(delivered(folder))
+    front = json.loads(re.search(r"var workflow_desc = (.*);", page)[1])
+    assert front.count("data:image/png") == len(list(folder.glob("results/figures/*.png")))
+    assert all(name in front for name in tables(folder))
+    assert re.search(r"<td>match</td>\s*<td>4</td>", front)
+    assert re.search(rf"<td>pandas</td>\s*<td>{pd.__version__}</td>", front)
+    assert "replicates: 3" in front
+    assert OWN not in front
+    assert OWN in html.unescape(front)
 
-    shutil.rmtree(folder / ".snakemake")
-    assert jobs(snakemake(folder)) == {}
-    assert delivered(folder) == before
-
-
-def test_fewer_replicates_only_change_the_table(folder):
-    table, before = "results/tables/figure4.csv", delivered(folder)["figure4.csv"]
-    messages = snakemake(folder, table, "--config", "matching={replicates: 2}")
-    assert jobs(messages) == {"tabulate_matching": 1}
-    assert (folder / table).read_bytes().splitlines() == before.splitlines()[:3]
-
-
-def test_a_setting_reaches_only_its_own_stages(folder):
-    messages = snakemake(folder, "--dry-run", "--config", "matching={max_iter: 5}")
-    assert jobs(messages) == {"match": 1, "tabulate_matching": 1, "plot": 2, "compare": 1}
+    messages = snakemake(folder, "--report=other.html", "--config", "seed=2", succeeds=False)
+    assert "was made with another config" in messages
+    assert not (folder / "other.html").exists()
 
 
-def test_a_bad_config_stops_with_one_line(tmp_path):
-    messages = snakemake(tmp_path, "--config", "networks=[karat]", succeeds=False)
-    assert "Error: config key networks: 'karat' is unknown; did you mean karate?" in messages
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("networks=[karat]", "networks: 'karat' is unknown; did you mean karate?"),
+        ("matching={p: [1.5]}", "matching.p[0]: 1.5 is greater than the maximum of 1"),
+        ("sead=2", "sead: no such key; did you mean seed?"),
+    ],
+)
+def test_a_bad_config_stops_with_one_line(tmp_path, setting, message):
+    messages = snakemake(prepared(tmp_path), "--config", setting, succeeds=False)
+    assert f"Error: config key {message}" in messages
     assert "Traceback" not in messages
     assert not (tmp_path / "results").exists()
 
 
 def test_a_wrong_copy_stops_the_run_with_the_remedy(tmp_path):
-    (tmp_path / "copies").mkdir()
+    (prepared(tmp_path) / "copies").mkdir()
     (tmp_path / "copies/yeast.rda").write_text("<html>")
     messages = snakemake(tmp_path, "table1", "--config", "networks=[yeast]", succeeds=False)
     assert re.search(r"Error: .*is expected\. Get https://.*/copies/yeast\.rda", messages)
     assert not list(tmp_path.glob("results/downloads/*/*"))
 
 
+def test_a_cut_off_download_leaves_nothing_and_the_next_call_finishes(tmp_path):
+    class Handler(http.server.BaseHTTPRequestHandler):
+        body = FRIENDS[:30]
+
+        def do_GET(self):
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(self.body.encode())
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        source = {
+            "url": f"http://127.0.0.1:{server.server_port}/my%20friends.csv?raw=1",
+            "sha256": hashlib.sha256(FRIENDS.encode()).hexdigest(),
+        }
+        config = {"networks": [], "own_networks": {"NA": source}}
+        (tmp_path / "web.yaml").write_text(json.dumps(config))
+        messages = snakemake(tmp_path, "table1", configs=["web.yaml"], succeeds=False)
+        assert "Error: cannot download my_friends.csv" in messages
+        assert not list(tmp_path.glob("results/downloads/*/*"))
+        Handler.body = FRIENDS
+        snakemake(tmp_path, "table1", configs=["web.yaml"])
+        server.shutdown()
+    assert tables(tmp_path)["table1.csv"].splitlines()[1].startswith(b"NA,6,7,")
+
+
 @pytest.mark.parametrize(("config", "arxiv"), [("config.yaml", 30), ("as-published.yaml", 10)])
 def test_the_full_configs_plan_every_replicate(tmp_path, config, arxiv):
-    messages = snakemake(tmp_path, "--dry-run", configs=[config])
+    messages = snakemake(tmp_path, "--dry-run", configs=[ROOT / "config" / config])
     planned = re.findall(r"output: results/store/match/([a-z]+)_p\S+_(\d+)-(\d+)/", messages)
     frame = pd.DataFrame(planned).astype({1: int, 2: int})
     replicates = (frame[2] - frame[1] + 1).groupby(frame[0]).sum().to_dict()
