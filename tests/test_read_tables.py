@@ -167,6 +167,9 @@ def test_further_columns(read, form, weight):
         ("caller,callee,start_time,end_time", "{u},{v},{t},{t}", None),
         ("protein1 protein2 textmining combined_score", "{u} {v} 0 900", "combined_score"),
         ("#ID\tGene Interactor A\tGene Interactor B\tScore", "{t}\t{u}\t{v}\t-", None),
+        ("Export\n\n#node1\tnode2\tid\tscore", "{u}\t{v}\t{t}\t2", "score"),
+        ("#node1\tnode2\tid\tscore\t", "{u}\t{v}\t{t}\t2\t", "score"),
+        ("id,node1_taxon,node2_taxon,node1,node2", "{t},9606,9606,{u},{v}", None),
         ("34 78", "{u} {v}", None),
         ("34 78", "{u} {v} 2", "column 3"),
         ("34 34 78", "{u} {v}", None),
@@ -292,6 +295,7 @@ def test_matrices_from_pandas(read, labels, options, directed):
 def test_matrix_margins(read):
     no_header = MATRIX.split("\n", 1)[1]
     assert edges_of(read(no_header)) == edges_of(read(",V1,V2,V3,V4\n" + no_header)) == WEIGHTED
+    assert read("0,1,1,0,\n1,0,0,0,\n1,0,0,0,\n0,0,0,0,\n").graph.degrees.tolist() == [2, 1, 1, 0]
     lower = ",Ann,Bo,Cy,Di\nAnn,0\nBo,1.5,0\nCy,3,2,0\nDi,0,0,4,0\n"
     assert "triangular" in read(lower).notes[0]
     assert edges_of(read(lower, directed=False)) == WEIGHTED

@@ -167,7 +167,10 @@ def read_adjacency_table(table: Table, options: Options) -> Listing:
         notes.append(f"skipped the totals in line {rows.pop().line}")
     if not rows:
         raise InputError("the matrix has no rows")
-    width = len(names) if names else max(row.length for row in rows)
+    # Without names, blank cells past the square are trailing separators.
+    width = len(names or []) or max(
+        grid.width - skip, min(len(rows), max(row.length for row in rows))
+    )
     kept = width - bool(names and skip and _TOTAL(names[-1]))
     _check_lengths(rows, width, table)
 

@@ -105,7 +105,10 @@ def is_bookkeeping(name: str) -> bool:
 
 
 def _pair(split: list[tuple[str, ...]], pairs: list[tuple[str, str]]) -> tuple[int, int] | None:
-    for source, name in enumerate(split):
+    # "node1" comes before "node1_external_id", wherever they stand.
+    for source, name in sorted(
+        enumerate(split), key=lambda at: not names_a_vertex(" ".join(at[1]))
+    ):
         for first, second in pairs:
             if first in name and not (_TIME | {"weight", "score"}) & set(name):
                 partner = tuple(second if word == first else word for word in name)

@@ -90,7 +90,7 @@ def choose_columns(parts: Parts, separator: str, options: Options) -> Columns:
         named = weight_column([name if place in free else "" for place, name in enumerate(names)])
         if named is not None and _mostly_numbers(values[named]):
             columns.weight = named
-        elif following in free and _is_unnamed(names, following):
+        elif following in free and len(free) <= 3 and _is_unnamed(names, following):
             columns.weight = following if _mostly_numbers(values[following]) else None
             columns.weight_is_guessed = True
     if unused := [columns.describe(place) for place in free if place not in columns.in_use]:

@@ -243,7 +243,9 @@ def _check_labels(listing: Listing) -> None:
         first_of: dict[str, str] = {}
         for label in listing.labels:
             loose = unicodedata.normalize("NFKC", label).casefold().replace("’", "'")
-            if (twin := first_of.setdefault(loose.removesuffix(".0").rstrip("."), label)) != label:
+            if is_number(loose) and not is_integer(loose):  # 12.0 and 1.2E+01 for 12
+                loose = repr(float(loose.replace(",", ".").replace("−", "-"))).removesuffix(".0")
+            if (twin := first_of.setdefault(loose.rstrip("."), label)) != label:
                 twins = f"{quoted(twin)} and {quoted(label)}"
                 listing.notes.append(f"labels count as typed, so {twins} are two vertices")
                 break

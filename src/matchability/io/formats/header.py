@@ -148,11 +148,12 @@ def _aligned(names: list[str], below: list[Row]) -> list[str]:
 
 def _commented_names(table: Table, body: list[Row], wanted: set[str]) -> list[str] | None:
     """Return the column names that SNAP, STRING and BioGRID put in the last comment."""
+    filled = max((row.filled for row in body), default=2)
     longest = max((len(row.cells) for row in body), default=2)
     for comment in reversed(table.preamble[-3:]):
-        line = comment.lstrip("#% ")
+        line = comment.lstrip("#% ").rstrip(table.separator)
         for names in [name.strip(' "') for name in line.split(table.separator)], line.split():
             named = end_columns(names) or (wanted and wanted <= {name.lower() for name in names})
-            if len(names) == longest and named:
+            if filled <= len(names) <= longest and named:
                 return names
     return None

@@ -118,6 +118,10 @@ def _without_comments(text: str, marks: str | None) -> tuple[str, list[str], lis
     preamble = [line.strip() for line in top.group().split("\n") if line.strip()]
     body, notes = text[top.end() :], []
     if any(mark in body for mark in marks):
+        # STRING's header starts with #, and stays one below a title.
+        header = re.match(rf"(?:.*\n){{1,{TOP_ROWS}}}?#(\w.*[\t,;].*)", body)
+        if header and _names_ends(re.split(r"[\t,;]", header[1])):
+            body = body[: header.start(1) - 1] + body[header.start(1) :]
         body, count = re.subn(rf"\n{comment}", "\n", body)
         if count:
             notes.append(f"skipped comment lines among the rows: {count:,}; see --comments")
