@@ -54,7 +54,7 @@ def search(
             break
     scores = model.fit(mapping)
     marginals = sample_marginals(model, scores, mapping, rng)
-    pull = (marginals + windows.likely / 4) * (2 * scores.base.mean())
+    pull = (marginals + windows.likely / 2) * (4 * scores.base.mean())
     mapping = sweep(*model.sides(pull), scores, mapping, movable, GREEDY, rng)[-1]
     return Run(mapping, marginals, windows.steps)
 

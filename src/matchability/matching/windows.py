@@ -16,7 +16,7 @@ from matchability.matching.soft import Schedule, soft_assignment
 WHOLE_CELLS = 10_200**2
 WINDOW = 6000
 # A search regrows its answer up to four times, within this many cells in all.
-REGROWTH_CELLS = 150_000_000
+REGROWTH_CELLS = 210_000_000
 # The share of the vertices, best explained first, that a mapping is regrown from.
 ROOTS = 0.3
 # Smaller probabilities are dropped once a window is solved.
