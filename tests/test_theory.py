@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from test_workflow import snakemake
+from workflow_runs import QUICK, snakemake
 
 import matchability as mt
 from matchability.matching.objective import disagreements
@@ -57,7 +57,7 @@ def test_observed_failures_keep_to_the_proved_bounds():
 
 def test_the_workflow_delivers_what_the_library_computes(tmp_path):
     settings = "theory={experiments: [two_leaves], replicates: 1}"
-    snakemake(tmp_path, "theory", "--config", settings)
+    snakemake(tmp_path, "theory", "--config", settings, configs=[QUICK])
     seed = derive_seed(1, "theory", "two_leaves", 1)
     expected = theory_table(theory_replicate("two_leaves", 30, 8, seed=seed))
     table = pd.read_csv(tmp_path / "results/tables/theory_two_leaves.csv")
