@@ -1,0 +1,13 @@
+"""One network's worst shuffles, beside the mean and the sampled ones."""
+
+from matchability.assessment.shuffles import compare_shuffles
+from matchability.io.graph_store import load_graph
+from matchability.io.output import write_table
+from matchability.seeding import derive_seed
+from matchability.workflow.job import start
+
+job = start(snakemake)
+graph = load_graph(snakemake.input.graph).simple()
+table, _ = compare_shuffles(graph, derive_seed(job.seed, "worst", job.network), job.samples)
+table.insert(0, "network", job.network)
+write_table(table, snakemake.output[0])

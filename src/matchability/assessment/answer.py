@@ -1,0 +1,141 @@
+"""The answer, in numbers and in plain words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from matchability.graph import Graph
+
+HALF = 0.5
+NEARLY_ALL = 0.9
+# What a level p means, for each kind of noise.
+NOISE_PHRASES = {
+    "flip": "of vertex pairs flipped",
+    "delete": "of edges deleted",
+    "rewire": "of edges rewired",
+    "lost": "of edges lost",
+    "added": "of unlinked pairs linked",
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Whether a graph can be matched.
+
+    The `verdict` is "unmatchable" if symmetry holds every method to half of the vertices, or leaves
+    at most one distinct. Otherwise it goes by the matcher's best level: "matchable" from 90%,
+    "partly matchable" from 50%, and else "not matched", or "not tested" without trials.
+    """
+
+    verdict: str
+    reason: str
+    ceiling: float  # exact: orbits / n
+    distinct: int  # exact: the vertices that are alone in their orbit
+    twins: int  # exact: the vertices with a look-alike at distance 0
+    best_accuracy: float  # an estimate; NaN without trials
+    half_noise: float  # an estimate of where accuracy falls below half; NaN if not bracketed
+    theorem_noise: float  # exact if 0, and otherwise an upper bound on what Theorem 4 covers
+    sentences: tuple[str, ...]  # on the ceiling, the matcher, and the noise that halves it
+
+
+def find_answer(
+    graph: Graph, kind: str, curve: pd.DataFrame, vertices: pd.DataFrame, shuffles: pd.DataFrame
+) -> Answer:
+    """Sum up the tables of an assessment."""
+    ceiling = float(curve["ceiling"].iloc[0])
+    distinct = int((vertices["orbit_size"] == 1).sum())
+    tried = curve[curve["replicates"] > 0]
+    best, phrase = float(tried["accuracy"].max()), NOISE_PHRASES[kind]
+    if ceiling <= HALF or distinct <= 1:
+        verdict, reason = "unmatchable", _symmetry_reason(graph, vertices)
+    elif tried.empty:
+        verdict, reason = "not tested", "Symmetry allows a match, but no trials were run."
+    elif best >= NEARLY_ALL:
+        verdict, reason = "matchable", "The edges alone identify nearly every vertex."
+    elif best >= HALF:
+        verdict, reason = "partly matchable", "The edges alone identify most vertices, but not all."
+    else:
+        verdict = "not matched"
+        reason = (
+            "Our matcher found fewer than half of the vertices at the noise tried. "
+            "Less noise or a better method may find more."
+        )
+    half_noise, half_sentence = _half_noise(tried, phrase)
+    # A symmetry is a shuffle that changes nothing, even if the search did not come across it.
+    theorem_noise = 0.0 if ceiling < 1 else float(shuffles["p_bound"].min())
+    sentences = [_ceiling_sentence(ceiling, graph.n, graph.n - distinct)]
+    if not tried.empty:
+        shares = [f"{percent(row.accuracy)} at {rate(row.p)}" for row in tried.itertuples()]
+        shares[0] = shares[0].replace(" at ", " of the vertices with ") + f" {phrase}"
+        sentences += [f"Given no known pair, our matcher found {', '.join(shares)}.", half_sentence]
+    twins = int((vertices["distance"] == 0).sum())
+    return Answer(
+        verdict, reason, ceiling, distinct, twins, best, half_noise, theorem_noise, tuple(sentences)
+    )
+
+
+def percent(share: float) -> str:
+    """Spell a share in whole percent, without rounding it to none or to all.
+
+    >>> [percent(share) for share in (0, 0.0004, 0.794, 0.999, 1)]
+    ['0%', '0.04%', '79%', '99.9%', '100%']
+    """
+    if 0 < share < 0.01:
+        return rate(float(f"{share:.1g}"))
+    return f"{min(share, 0.999):.1%}" if 0.99 < share < 1 - 1e-12 else f"{share:.0%}"
+
+
+def rate(p: float) -> str:
+    """Spell a noise level in percent, with no exponent.
+
+    >>> rate(3e-7), rate(0.25)
+    ('0.00003%', '25%')
+    """
+    return np.format_float_positional(100 * p, 4, fractional=False, trim="-") + "%"
+
+
+def _ceiling_sentence(ceiling: float, n: int, hidden: int) -> str:
+    if not hidden:
+        return f"All {n:,} vertices could be matched: no two hold the same place in the network."
+    return (
+        f"At best {percent(ceiling)} of the {n:,} vertices can be matched on average, by any "
+        f"method: {hidden:,} are interchangeable with at least one other."
+    )
+
+
+def _half_noise(tried: pd.DataFrame, phrase: str) -> tuple[float, str]:
+    """Interpolate, in log p, between the last level at half or more and the next."""
+    p, accuracy = tried["p"].to_numpy(), tried["accuracy"].to_numpy()
+    if not (accuracy >= HALF).any():
+        return np.nan, "The share found is below half at every level tried."
+    last = np.flatnonzero(accuracy >= HALF)[-1]
+    if last == len(p) - 1:
+        return np.nan, f"Half or more are still found at the most noise tried, {rate(p[last])}."
+    low, high = p[last : last + 2]
+    way = (accuracy[last] - HALF) / (accuracy[last] - accuracy[last + 1])
+    crossing = float(f"{low * (high / low) ** way if low else way * high:.2g}")
+    return crossing, (
+        f"The share found falls below half at about {rate(crossing)} {phrase} "
+        f"(between {rate(low)} and {rate(high)})."
+    )
+
+
+def _symmetry_reason(graph: Graph, vertices: pd.DataFrame) -> str:
+    n, degrees, sizes = graph.n, vertices["degree"], vertices["orbit_size"]
+    if sizes.min() == n:
+        if degrees.max() == 0:
+            shape = "The graph has no edges"
+        elif degrees.min() == n - 1:
+            shape = "The graph is complete"
+        elif degrees.max() == 2 and graph.to_igraph().is_connected(mode="weak"):
+            shape = "The graph is a ring"
+        else:
+            shape = "The graph looks the same from every vertex"
+        return f"{shape}, so all {n:,} vertices are interchangeable."
+    if degrees.max() == sizes.max() == n - 1 and degrees.sum() == 2 * (n - 1):
+        return f"The graph is a star: all {n - 1:,} vertices but the hub are interchangeable."
+    return (
+        f"Symmetry makes {(sizes > 1).sum():,} of the {n:,} vertices interchangeable with others. "
+        f"The largest such group has {sizes.max():,} vertices of degree {degrees[sizes.idxmax()]}."
+    )

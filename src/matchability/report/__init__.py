@@ -1,0 +1,1 @@
+"""An assessment as one HTML page, with its tables beside it."""

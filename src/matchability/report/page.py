@@ -1,0 +1,134 @@
+"""Data frames in, page out."""
+
+import base64
+import io
+import os
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import matplotlib
+import numpy as np
+import pandas as pd
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+
+from matchability.assessment.answer import NOISE_PHRASES, percent, rate
+from matchability.assessment.assess import TABLES, Assessment
+from matchability.assessment.shuffles import SAMPLES
+from matchability.io.output import whole_folder, write_table
+from matchability.plots.assessment import curve_chart, degree_chart
+from matchability.report.drawing import positions
+
+FILES = ("report.html", "summary.csv", *(f"{table}.csv" for table in TABLES))
+HERE = Path(__file__).parent
+# A copy of the workflow's results/tables/blind_curves.csv. docs/beyond.md has the command.
+PAPER_CURVES = HERE / "blind_curves.csv"
+# The page holds the vertices most at risk. The CSV file holds all.
+MOST_ROWS = 50_000
+MOVES_SHOWN = 4
+DRAWING = (860, 480)
+RISK_COLOURS = [to_hex(colour) for colour in matplotlib.colormaps["YlOrRd"](np.linspace(0, 1, 11))]
+
+
+def write_report(assessment: Assessment, folder: str | os.PathLike, name: str = "Network") -> Path:
+    """Write `report.html` and a CSV file for each table, and return the page's path.
+
+    The page needs no network and no other file. `name` is its title.
+    """
+    page = render_page(assessment, name)
+    with whole_folder(folder) as draft:
+        (draft / "report.html").write_text(page, encoding="utf-8", errors="replace")
+        for table, frame in assessment.tables().items():
+            write_table(frame, draft / f"{table}.csv")
+    return Path(folder, "report.html")
+
+
+def render_page(assessment: Assessment, name: str) -> str:
+    """Return the report as HTML."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(HERE),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"percent": percent, "rate": rate, "number": _number, "bound": _bound}
+    environment.tests["known"] = pd.notna
+    tried = assessment.curve[assessment.curve["replicates"] > 0]
+    phrase = NOISE_PHRASES[assessment.noise]
+    return environment.get_template("page.html").render(
+        name=name,
+        assessment=assessment,
+        answer=assessment.answer,
+        graph=assessment.graph,
+        phrase=phrase,
+        tried=list(tried.itertuples()),
+        charts=_charts(assessment, phrase) if len(tried) else None,
+        drawing=_drawing(assessment) if len(tried) else None,
+        colours=RISK_COLOURS,
+        vertices=_vertex_rows(assessment.vertices, tried["p"].tolist()),
+        moves=dict(list(assessment.worst_shuffles.groupby("k").head(MOVES_SHOWN).groupby("k"))),
+        samples=SAMPLES,
+        version=version("matchability"),
+    )
+
+
+def _charts(assessment: Assessment, phrase: str) -> dict[str, str]:
+    others = pd.read_csv(PAPER_CURVES)
+    # The paper's networks were tried under flips, and share no axis with other noise.
+    others = others if assessment.noise == "flip" else others.head(0)
+    return {
+        "curve": _image(curve_chart(assessment.curve, phrase, others)),
+        "degree": _image(degree_chart(assessment.by_degree)),
+    }
+
+
+def _image(figure: Figure) -> str:
+    """Return a figure as the source of an image, the same on every run."""
+    file = io.BytesIO()
+    with matplotlib.rc_context({"svg.hashsalt": "matchability"}):
+        figure.savefig(file, format="svg", metadata={"Date": None})
+    return "data:image/svg+xml;base64," + base64.b64encode(file.getvalue()).decode()
+
+
+def _drawing(assessment: Assessment) -> dict[str, Any] | None:
+    graph = assessment.graph
+    points = positions(graph, *DRAWING, margin=20)
+    if points is None:
+        return None
+    points = points.round(1)
+    vertices = assessment.vertices.assign(x=points[:, 0], y=points[:, 1])
+    lines = points[graph.edges()].reshape(-1, 4).tolist()
+    return {
+        "size": DRAWING,
+        "vertices": vertices.itertuples(),
+        "edges": "".join("M{} {}L{} {}".format(*line) for line in lines),
+        "radius": np.clip(80 / np.sqrt(graph.n), 4.5, 13).round(1),
+        "opacity": np.clip(4 / np.sqrt(graph.m + 1), 0.06, 0.5).round(2),
+    }
+
+
+def _vertex_rows(vertices: pd.DataFrame, levels: list[float]) -> list[list]:
+    """Return the rows that the page's script shows, most at risk first."""
+    shown = vertices.sort_values(["risk", "degree"], ascending=False, kind="stable").head(MOST_ROWS)
+    shares = [f"{part}_{p}" for p in levels for part in ("rate", "low", "high")]
+    columns = [
+        shown["vertex"].map(str),
+        shown["degree"],
+        shown["orbit_size"],
+        shown["look_alike"].map(str),
+        shown["distance"],
+        *(shown[share].round(3) for share in (["risk", *shares] if levels else [])),
+    ]
+    return [list(row) for row in zip(*(column.tolist() for column in columns), strict=True)]
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 10 or value == int(value) else f"{value:.2g}"
+
+
+def _bound(p: float) -> str:
+    """Spell a noise bound, which can be as small as 10⁻³⁰⁰."""
+    return "below 0.0001%" if 0 < p < 1e-6 else rate(float(f"{p:.2g}"))

@@ -1,0 +1,125 @@
+"""The command `assess`, its page in a browser, and the workflow's target `beyond`."""
+
+import json
+import shutil
+
+import networkx as nx
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+from workflow_runs import OWN, copy_of_run, snakemake
+
+import matchability as mt
+from matchability.cli.app import app
+from matchability.report.page import FILES, PAPER_CURVES, render_page
+
+MARKUP = "</script><img src=x onerror=document.title=1>"
+LABELS = {33: MARKUP, 0: "=1+1", 11: "Zoë"}
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, ["assess", *map(str, arguments)])
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("assess")
+    edges = nx.to_pandas_edgelist(nx.relabel_nodes(nx.karate_club_graph(), LABELS))
+    edges[["source", "target"]].to_csv(folder / "<i>club.csv", index=False)
+    options = ["--p", "0.01,0.2", "--replicates", 2, "--seed", 1, "--json"]
+    result = run(folder / "<i>club.csv", "-o", folder / "out", *options)
+    assert result.exit_code == 0, result.output
+    return folder / "out", result
+
+
+def test_the_command_writes_the_page_and_its_tables(report):
+    folder, result = report
+    summary = json.loads(result.stdout)
+    assert {file.name for file in folder.iterdir()} == set(FILES)
+    assert (summary["verdict"], summary["ceiling"]) == ("partly matchable", 27 / 34)
+    assert "[4/4] noise 20%" in result.stderr
+    assert {"'=1+1", MARKUP, "Zoë"} <= set(pd.read_csv(folder / "vertices.csv")["vertex"])
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    assert "no proof of anonymity" in page
+    assert MARKUP not in page
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("a.csv", ["--p", "2"], "p must be a probability"),
+        ("a.csv", ["--lost", "a lot"], "--lost takes numbers"),
+        ("out/vertices.csv", [], "it is also an input"),
+    ],
+)
+def test_a_refusal_writes_nothing(tmp_path, name, options, message):
+    graph = tmp_path / name
+    graph.parent.mkdir(exist_ok=True)
+    graph.write_text("a,b\nb,c\n")
+    before = set(tmp_path.rglob("*"))
+    result = run(graph, "-o", tmp_path / "out", *options)
+    assert result.exit_code != 0
+    assert message in result.stderr
+    assert set(tmp_path.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    ("graph", "options", "words"),
+    [
+        (nx.frucht_graph(), {"replicates": 0}, "Not by this report"),
+        (nx.empty_graph(2), {"lost": 0, "replicates": 1}, "has no edges"),
+    ],
+)
+def test_pages_with_little_to_show(graph, options, words):
+    page = render_page(mt.assess(graph, **options, seed=1), "small")
+    assert words in page
+    assert "nan%" not in page
+
+
+def test_the_page_in_a_browser(report):
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    address, requests, errors = (report[0] / "report.html").as_uri(), [], []
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(
+            executable_path=chromium, args=["--disable-background-networking"]
+        )
+        page = browser.new_page(offline=True, viewport={"width": 390, "height": 800})
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda message: errors.append(message.text))
+        page.goto(address)
+        names = page.locator("#vertices tbody td:first-child")
+
+        assert page.locator(".verdict h2").inner_text() == "Partly matchable"
+        assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True, True]
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        assert page.locator("#drawing circle").count() == 34
+        page.get_by_role("button", name="Degree").click()
+        assert names.all_inner_texts()[:2] == [MARKUP, "=1+1"]
+        page.get_by_role("button", name="Degree").click()
+        assert names.first.inner_text() == "Zoë"
+        page.get_by_role("button", name="Next").click()
+        assert page.locator("#range").inner_text() == "16–30 of 34"
+        page.get_by_label("Find a vertex").fill("ZO")
+        assert names.all_inner_texts() == ["Zoë"]
+        assert page.title() == "Can <i>club.csv be matched?"
+    assert (requests, errors) == ([address], [])
+
+
+@pytest.mark.xdist_group("workflow")
+def test_the_target_beyond(tmp_path_factory, tmp_path):
+    folder = copy_of_run(tmp_path_factory, tmp_path)
+    snakemake(folder, "beyond")
+    blind, accuracy, worst = (
+        pd.read_csv(folder / f"results/tables/{name}.csv")
+        for name in ("blind_curves", "beyond_three_ways", "beyond_worst_case")
+    )
+    assert list(blind) == list(pd.read_csv(PAPER_CURVES))
+    assert set(blind["network"]) == {"karate", OWN}
+    assert (blind["accuracy"] <= blind["ceiling"]).all()
+    karate = accuracy[accuracy["network"] == "karate"].groupby("start")["accuracy"].max()
+    assert karate["truth"] > 27 / 34 + 1e-9 > karate["blind"] > 0.7
+    assert (worst["minimum"] <= worst["mean"]).all()
+    assert len(list(folder.glob("results/figures/beyond_*"))) == 4
