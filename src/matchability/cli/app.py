@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from matchability.cli.assess import assess
 from matchability.cli.common import Commands
 from matchability.cli.corrupt import corrupt
 from matchability.cli.graphon import graphon
