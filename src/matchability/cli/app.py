@@ -25,6 +25,7 @@ app = typer.Typer(
 # Commands, in the order that help lists them.
 app.command()(info)
 app.command()(match)
+app.command()(assess)
 app.command()(corrupt)
 app.add_typer(graphon, name="graphon")
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(reproduce)
