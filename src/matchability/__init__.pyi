@@ -13,3 +13,4 @@ from .matching.match import match as match
 from .matching.quadratic import quadratic_assignment as quadratic_assignment
 from .matching.result import Alignment as Alignment
 from .matching.result import Matching as Matching
+from .report.page import write_report as write_report
