@@ -39,6 +39,15 @@ theory_heterogeneous: Recovery when half the pairs flip at a low rate, and half 
 theory_added_noise: Recovery against the noise that was added to the graph beforehand.
 theory_failure_bound: Failure rates on two fixed graphs, beside the proved bounds.
 
+# The target `beyond`
+beyond_three_ways: >-
+  Figure 4 three ways: FAQ started at the truth, a matcher that is told nothing, and the ceiling
+  that symmetry sets for any such matcher.
+blind_curves: The blind points of that figure. A level with 0 replicates came after a collapse.
+beyond_worst_case: >-
+  Figure 3 with the worst shuffle that a search found. Above: its noise bound, beside that of the
+  sampled shuffles. Below: its disagreements, beside the exact mean.
+
 # The target `graphons`
 graphon_convergence: The gap between sampled graphs and their graphon, against n.
 graphon_consistency: The error of block estimates against n, for each graphon.
