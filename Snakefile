@@ -11,6 +11,7 @@ include: "workflow/rules/matching.smk"
 include: "workflow/rules/comparison.smk"
 include: "workflow/rules/theory.smk"
 include: "workflow/rules/graphons.smk"
+include: "workflow/rules/beyond.smk"
 # Last, because they need to know every deliverable.
 include: "workflow/rules/report.smk"
 include: "workflow/rules/deliver.smk"
