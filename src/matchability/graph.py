@@ -70,13 +70,12 @@ class Graph:
         elif sum_repeats:
             weights = np.ones(len(source))
         keys, weights = _merged(*_sorted(_keys(source, target), weights), sum_repeats)
+        del source, target
         if not directed:
-            mirrored = _keys(keys.astype(np.int32), keys >> 32)
-            between = mirrored != keys
-            keys, weights = _sorted(
-                np.concatenate([keys, mirrored[between]]),
-                None if weights is None else np.concatenate([weights, weights[between]]),
-            )
+            between = keys.astype(np.int32) != keys >> 32
+            weights = None if weights is None else np.append(weights, weights[between])
+            keys = np.append(keys, _keys(keys.astype(np.int32), keys >> 32)[between])
+            keys, weights = _sorted(keys, weights)
         return cls(
             indptr=np.searchsorted(keys, np.arange(n + 1, dtype=np.int64) << 32),
             indices=keys.astype(np.int32),
@@ -305,7 +304,8 @@ def _sorted(keys: np.ndarray, weights: np.ndarray | None) -> tuple[np.ndarray, n
         keys.sort()
         return keys, None
     order = np.argsort(keys)
-    return keys[order], weights[order]
+    keys.sort()  # in place, to spare a copy
+    return keys, weights[order]
 
 
 def _merged(

@@ -79,6 +79,11 @@ def read_cells(
     return cells
 
 
+def release_memory() -> None:
+    """Hand back the memory that Arrow has freed but keeps, so that NumPy can use it."""
+    pa.default_memory_pool().release_unused()
+
+
 def _without_padding(text: str, separator: str) -> str:
     """Remove the spaces that Arrow would take for cells, or that would hide a cell's quotes."""
     if separator != " ":

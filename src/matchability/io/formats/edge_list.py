@@ -2,21 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from matchability.errors import InputError
-from matchability.io.formats.cells import read_cells
+from matchability.io.formats.cells import read_cells, release_memory
 from matchability.io.formats.edge_columns import Columns, choose_columns, unfit_as_weights
 from matchability.io.formats.header import Parts, split_table
 from matchability.io.formats.listing import Listing, Options, count_of, label_key, quoted
 from matchability.io.formats.numbers import is_integer, is_number, parse_numbers
 from matchability.io.formats.table import Table
 
-Place = Callable[[int], str]
 # Up to this many labels are searched for two spellings of one name.
 _HAND_MADE = 100_000
 
@@ -37,11 +35,9 @@ def read_edge_list(table: Table, options: Options) -> Listing:
     width = None if options.columns else columns.width
     cells = read_cells(table, parts.body, columns.in_use, width, notes)
 
-    def place(row: int) -> str:
-        return f"line {cells.index[row]}"
-
     cells = _without_extra_rows(cells, parts, columns, notes)
     labels, source, target = _number_vertices(cells[columns.source], cells[columns.target])
+    release_memory()
     is_edge = (source >= 0) & (target >= 0)
     _check_ending(table, parts, cells, is_edge)
     if not is_edge.all():
@@ -56,10 +52,14 @@ def read_edge_list(table: Table, options: Options) -> Listing:
         "columns": f"{columns.describe(columns.source)} and {columns.describe(columns.target)}",
     }
     if parts.names is None and options.header is None:
-        _settle_first_row(listing, parts, place)
+        _settle_first_row(listing, parts)
         cells = cells.iloc[len(cells) - len(listing.source) :]
     if columns.weight is not None:
-        weights = parse_numbers(cells[columns.weight].array, place, table.separator)
+        lines = cells.index
+        weights = parse_numbers(
+            cells[columns.weight].array, lambda row: f"line {lines[row]}", table.separator
+        )
+        release_memory()
         if columns.weight_is_guessed and (reason := unfit_as_weights(weights, listing)):
             name = columns.weight + 1
             notes.append(f"column {name} {reason}, so it is no weight; see --weight {name}")
@@ -69,6 +69,8 @@ def read_edge_list(table: Table, options: Options) -> Listing:
         kinds = cells[columns.direction].str.strip().str.lower()
         listing.both_ways = (kinds != "directed").to_numpy(dtype=bool)
         listing.directed = not listing.both_ways.all()
+    del cells
+    release_memory()
     _apply_preamble(listing, table)
     _check_labels(listing)
     return listing
@@ -187,7 +189,7 @@ def _check_lone_rows(
     notes.append(f"read {count_of(len(declared), 'row')} with one label as vertices: {example}")
 
 
-def _settle_first_row(listing: Listing, parts: Parts, place: Place) -> None:
+def _settle_first_row(listing: Listing, parts: Parts) -> None:
     """Drop a first row that gives the graph's size, and point out one that may be a header."""
     source, target, labels = listing.source, listing.target, listing.labels
     if len(source) < 2 or parts.body[0].filled < 2:
@@ -201,14 +203,14 @@ def _settle_first_row(listing: Listing, parts: Parts, place: Place) -> None:
         differs = len(first) != parts.body[1].filled
         is_size = int(first[-1]) == rows and n >= len(labels) - 2 * (len(first) == 2) - 1
         if is_size and (differs or (rows >= 20 and (is_alone[1] or source[0] == target[0]))):
-            listing.notes.append(f"skipped {place(0)}, which gives the graph's size")
+            listing.notes.append(f"skipped line {parts.body[0].line}, which gives the graph's size")
             ends, kept = pd.factorize(np.column_stack([source[1:], target[1:]]).ravel())
             listing.labels = [labels[vertex] for vertex in kept]
             listing.source, listing.target = ends[::2], ends[1::2]
     elif all(is_alone) and not all(map(is_number, first[:2])) and len(labels) < 2 * len(source):
         listing.notes.append(
-            f"read {place(0)}, {quoted(' '.join(first))}, as an edge, though its labels occur "
-            "nowhere else; if they are column names, use --header"
+            f"read line {parts.body[0].line}, {quoted(' '.join(first))}, as an edge, though "
+            "its labels occur nowhere else; if they are column names, use --header"
         )
 
 

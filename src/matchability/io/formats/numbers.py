@@ -37,7 +37,9 @@ def parse_numbers(
             raise InputError(f"{place(first)}: {quoted(text[first].as_py())} {reason}{advice}")
 
     refuse(pc.invert(pc.match_substring_regex(text, f"^(?:{_NUMBER})?$")), "is not a finite number")
-    plain = pc.replace_substring(text, "−", "-")
+    plain = text
+    if not pc.all(pc.string_is_ascii(text)).as_py():
+        plain = pc.replace_substring(text, "−", "-")
     if pc.any(commas := pc.match_substring(text, ",")).as_py():
         # Semicolons separate the cells just where the comma is the decimal mark.
         if separator != ";" and pc.match_substring_regex(text, _THOUSANDS).equals(commas):
