@@ -1,4 +1,5 @@
 from . import graphons as graphons
+from . import models as models
 from .assessment.assess import assess as assess
 from .channel import corrupt as corrupt
 from .errors import InputError as InputError
