@@ -70,3 +70,11 @@ def test_bad_input_writes_nothing(options, cause, tmp_path):
     assert result.exit_code == 1
     assert cause in result.stderr
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_true_pairs_of_vertices_without_edges_are_left_out(tmp_path):
+    with open(tmp_path / "truth.tsv", "a") as file:
+        file.write("hermit\t99\n")
+    result = run("match a.txt b.csv --truth truth.tsv --json")
+    assert json.loads(result.stdout)["accuracy"] == 1
+    assert "hermit" in result.stderr

@@ -14,6 +14,7 @@ from matchability.cli.common import (
     print_summary,
     progress,
     reads_graphs,
+    warn,
 )
 from matchability.errors import InputError
 
@@ -69,9 +70,14 @@ def match(
     seed = secrets.randbits(48) if seed is None else seed
     first, second = (as_layers([*map(reader.read, paths)], name) for name, paths in files.items())
     sides = first[0], second[0], reader.encoding
-    given, guessed, true = (path and read_pairs(path, *sides) for path in (known, start, truth))
+    given, guessed = (path and read_pairs(path, *sides) for path in (known, start))
+    # An edge list has no vertex without edges, but a list of true pairs may name some.
+    absent: list[str] = []
+    true = truth and read_pairs(truth, *sides, absent=absent)
     if true is not None and not len(true):
-        raise InputError(f"{truth} holds no pairs")
+        raise InputError(f"{truth} pairs no vertex of {a} with one of {b}")
+    if absent:
+        warn(f"{truth}: accuracy leaves out {len(absent)} rows with no vertex, such as {absent[0]}")
     guess = None
     if guessed is not None:
         guess = np.full(first[0].n, -1)

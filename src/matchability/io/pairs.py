@@ -20,14 +20,19 @@ _SIDES = "first", "second"
 
 
 def read_pairs(
-    path: str | PathLike, a: GraphLike, b: GraphLike, encoding: str = "utf-8"
+    path: str | PathLike,
+    a: GraphLike,
+    b: GraphLike,
+    encoding: str = "utf-8",
+    absent: list[str] | None = None,
 ) -> np.ndarray:
     """Read pairs of labels as a k x 2 array of the vertex numbers in `a` and in `b`.
 
-    A header is optional, further columns are ignored, and a row with a blank side is skipped.
+    A header is optional, further columns are ignored, and a row with a blank side is skipped. A
+    label that is no vertex is an error, unless there is a list `absent` to collect it in.
     """
     with naming(path):
-        _, rows, pairs = _read(path, a, b, encoding)
+        _, rows, pairs = _read(path, a, b, encoding, absent)
         for side in 0, 1:
             seen: dict[int, int] = {}
             for row, vertex in zip(rows, pairs[:, side].tolist(), strict=True):
@@ -57,7 +62,7 @@ def read_similarity(
 
 
 def _read(
-    path: str | PathLike, a: GraphLike, b: GraphLike, encoding: str
+    path: str | PathLike, a: GraphLike, b: GraphLike, encoding: str, absent: list[str] | None = None
 ) -> tuple[str, list[Row], np.ndarray]:
     """Return the separator, the rows that name two vertices, and those vertices."""
     indexes = [_index(as_graph(graph).labels) for graph in (a, b)]
@@ -74,6 +79,9 @@ def _read(
         pair = []
         for side, label in enumerate(row.cells[:2]):
             if label and (vertex := _find(label, indexes[side])) is None:
+                if absent is not None:
+                    absent.append(label)
+                    break
                 raise InputError(
                     f"line {row.line}: the {_SIDES[side]} graph has no vertex {quoted(label)}"
                     + "; if this line is a header, name the columns a and b" * (row.line == 1)
