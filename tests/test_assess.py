@@ -116,13 +116,13 @@ def test_sharing_the_credit_in_an_orbit_keeps_the_mean():
 @pytest.mark.parametrize(
     ("accuracies", "verdict", "half", "words"),
     [
-        ([0.7, 0.3], "partly matchable", 0.01, "about 1% of vertex pairs flipped"),
+        ([0.7, 0.3], "partly matchable", 0.051, "about 5.1% of vertex pairs flipped"),
         ([0.7, 0.6], "partly matchable", np.nan, "still found"),
         ([0.3, 0.1], "not matched", np.nan, "at every level"),
     ],
 )
 def test_the_noise_at_half(karate, accuracies, verdict, half, words):
-    curve = karate.curve.head(2).assign(p=[0.001, 0.1], accuracy=accuracies)
+    curve = karate.curve.head(2).assign(p=[0.002, 0.1], accuracy=accuracies)
     answer = find_answer(KARATE, "flip", curve, karate.vertices, karate.shuffles)
     assert (answer.verdict, answer.half_noise) == (verdict, pytest.approx(half, nan_ok=True))
     assert words in repr(replace(karate, answer=answer))

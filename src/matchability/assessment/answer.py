@@ -35,6 +35,7 @@ class Answer:
     twins: int  # exact: the vertices with a look-alike at distance 0
     best_accuracy: float  # an estimate; NaN without trials
     half_noise: float  # an estimate of where accuracy falls below half; NaN if not bracketed
+    half_between: tuple[float, float] | None  # the two levels that bracket it
     theorem_noise: float  # exact if 0, and otherwise an upper bound on what Theorem 4 covers
     sentences: tuple[str, ...]  # on the ceiling, the matcher, and the noise that halves it
 
@@ -61,7 +62,7 @@ def find_answer(
             "Our matcher found fewer than half of the vertices at the noise tried. "
             "Less noise or a better method may find more."
         )
-    half_noise, half_sentence = _half_noise(tried, phrase)
+    half, between, half_sentence = _half_noise(tried, phrase)
     # A symmetry is a shuffle that changes nothing, even if the search did not come across it.
     theorem_noise = 0.0 if ceiling < 1 else float(shuffles["p_bound"].min())
     sentences = [_ceiling_sentence(ceiling, graph.n, graph.n - distinct)]
@@ -71,7 +72,16 @@ def find_answer(
         sentences += [f"Given no known pair, our matcher found {', '.join(shares)}.", half_sentence]
     twins = int((vertices["distance"] == 0).sum())
     return Answer(
-        verdict, reason, ceiling, distinct, twins, best, half_noise, theorem_noise, tuple(sentences)
+        verdict,
+        reason,
+        ceiling,
+        distinct,
+        twins,
+        best,
+        half,
+        between,
+        theorem_noise,
+        tuple(sentences),
     )
 
 
@@ -104,21 +114,22 @@ def _ceiling_sentence(ceiling: float, n: int, hidden: int) -> str:
     )
 
 
-def _half_noise(tried: pd.DataFrame, phrase: str) -> tuple[float, str]:
-    """Interpolate, in log p, between the last level at half or more and the next."""
+def _half_noise(tried: pd.DataFrame, phrase: str) -> tuple[float, tuple[float, float] | None, str]:
+    """Interpolate between the last level at half or more and the next."""
     p, accuracy = tried["p"].to_numpy(), tried["accuracy"].to_numpy()
     if not (accuracy >= HALF).any():
-        return np.nan, "The share found is below half at every level tried."
+        return np.nan, None, "The share found is below half at every level tried."
     last = np.flatnonzero(accuracy >= HALF)[-1]
     if last == len(p) - 1:
-        return np.nan, f"Half or more are still found at the most noise tried, {rate(p[last])}."
-    low, high = p[last : last + 2]
+        return np.nan, None, f"Half or more are still found at {rate(p[last])}, the most tried."
+    low, high = p[last : last + 2].tolist()
     way = (accuracy[last] - HALF) / (accuracy[last] - accuracy[last + 1])
-    crossing = float(f"{low * (high / low) ** way if low else way * high:.2g}")
-    return crossing, (
+    crossing = float(f"{low + way * (high - low):.2g}")
+    sentence = (
         f"The share found falls below half at about {rate(crossing)} {phrase} "
         f"(between {rate(low)} and {rate(high)})."
     )
+    return crossing, (low, high), sentence
 
 
 def _symmetry_reason(graph: Graph, vertices: pd.DataFrame) -> str:
@@ -135,7 +146,10 @@ def _symmetry_reason(graph: Graph, vertices: pd.DataFrame) -> str:
         return f"{shape}, so all {n:,} vertices are interchangeable."
     if degrees.max() == sizes.max() == n - 1 and degrees.sum() == 2 * (n - 1):
         return f"The graph is a star: all {n - 1:,} vertices but the hub are interchangeable."
+    distinct = (sizes == 1).sum()
+    exposed = f" The other {distinct:,} may still be identified." if distinct else ""
     return (
-        f"Symmetry makes {(sizes > 1).sum():,} of the {n:,} vertices interchangeable with others. "
-        f"The largest such group has {sizes.max():,} vertices of degree {degrees[sizes.idxmax()]}."
+        f"Symmetry makes {n - distinct:,} of the {n:,} vertices interchangeable with others; "
+        f"the largest such group has {sizes.max():,} vertices of degree {degrees[sizes.idxmax()]}."
+        f"{exposed}"
     )

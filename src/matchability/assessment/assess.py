@@ -49,7 +49,8 @@ class Assessment:
     def tables(self) -> dict[str, pd.DataFrame]:
         """Return every data frame by name, with the answer as a `summary` of one row."""
         summary = {"vertices": self.graph.n, "edges": self.graph.m, "noise": self.noise}
-        summary |= {key: value for key, value in vars(self.answer).items() if key != "sentences"}
+        summary |= vars(self.answer)
+        del summary["sentences"], summary["half_between"]  # Neither fits in a cell.
         return {"summary": pd.DataFrame([summary])} | {name: getattr(self, name) for name in TABLES}
 
     def __repr__(self) -> str:

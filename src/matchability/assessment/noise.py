@@ -82,7 +82,7 @@ def suited_flips(graph: Graph) -> list[float]:
 
     >>> from matchability.models import gnp
     >>> suited_flips(gnp(1000, 0.02, seed=1))
-    [0.0003, 0.001, 0.003, 0.01, 0.03, 0.1]
+    [0.001, 0.003, 0.01, 0.03, 0.1, 0.2]
     """
     edges, gaps = _edges_and_gaps(graph)
     density, p = (edges + 0.5) / (edges + gaps + 1), np.array(FLIP_LADDER)

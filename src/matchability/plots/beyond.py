@@ -74,7 +74,7 @@ def worst_case(frame: pd.DataFrame) -> Figure:
 
 def _draw_worst(axes: Axes, points: pd.DataFrame, value: str) -> list:
     style, exact = series_style(1), points[points["kind"] == "exact"]
-    filled = style | {"linestyle": "none", "markerfacecolor": style["color"]}
+    filled: dict = style | {"linestyle": "none", "markerfacecolor": style["color"]}
     return [
         *axes.plot(points["fraction"], points[value], **style),
         *axes.plot(exact["fraction"], exact[value], **filled),

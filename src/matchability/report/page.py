@@ -56,14 +56,18 @@ def render_page(assessment: Assessment, name: str) -> str:
     )
     environment.filters |= {"percent": percent, "rate": rate, "number": _number, "bound": _bound}
     environment.tests["known"] = pd.notna
-    tried = assessment.curve[assessment.curve["replicates"] > 0]
-    phrase = NOISE_PHRASES[assessment.noise]
+    curve, phrase = assessment.curve, NOISE_PHRASES[assessment.noise]
+    tried = curve[curve["replicates"] > 0]
     return environment.get_template("page.html").render(
         name=name,
         assessment=assessment,
         answer=assessment.answer,
         graph=assessment.graph,
         phrase=phrase,
+        at_half={
+            edges: np.interp(assessment.answer.half_noise, curve["p"], curve[edges])
+            for edges in ("edges_lost", "edges_added")
+        },
         tried=list(tried.itertuples()),
         charts=_charts(assessment, phrase) if len(tried) else None,
         drawing=_drawing(assessment) if len(tried) else None,
