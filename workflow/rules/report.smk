@@ -12,9 +12,9 @@ def report_page(records):
 
     files = [record.path for record in records]
     if stale := [path for path in deliverables.stale() if Path(path) in files]:
-        raise WorkflowError(
-            f"{stale[0]} was made with another config or other code. Give --report the config "
-            "of the last run, or first run the same command without --report."
+        raise SystemExit(
+            f"Error: {stale[0]} was made with another config or other code. Give --report the "
+            "config of the last run, or first run the same command without --report."
         )
     template = ROOT / "workflow/report/page.html"
     return front_page(template, CAPTIONS, files, workflow.dag.jobs, config)
