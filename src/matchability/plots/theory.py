@@ -27,7 +27,7 @@ PREDICTIONS = {
     "theorem_p": "Theorem 4 (i) at the worst swap",
     "equation_4": "Eq. 4: fails far below",
     "equation_5": "Eq. 5: succeeds far above",
-    "p_squared": "Example 9: at least $p^2$",
+    "p_squared": "Example 9: at least p²",
     "leaf_swap": "Swapping the leaves ties or wins",
     "lower": "Lower bound: the worst shuffle",
     "union": "Upper bound: sum over shuffles",
