@@ -73,7 +73,7 @@ def accuracy(n=1000):
 
 def scale(n=1_000_000, degree=20):
     graphons.sample(COMMUNITIES, 10, seed=1)  # compiles the kernels
-    for name, graphon in {"blocks": COMMUNITIES, "power-law": graphons.power_law(0.25)}.items():
+    for name, graphon in {"power-law": graphons.power_law(0.25), "blocks": COMMUNITIES}.items():
         rng = np.random.default_rng(1)
         x, pairs = rng.random(n), rng.integers(n, size=(n, 2))
         graph, sampling = timed(graphons.sample, graphon, n, degree / n, positions=x, seed=rng)

@@ -22,6 +22,7 @@ MAX_FITTED_BLOCKS = 256
 MAX_DENSE_VERTICES = 20_000
 HIDDEN_SHARE = 0.1
 EM_STEPS = 12
+LARGE_GRAPH_EDGES, LARGE_GRAPH_EM_STEPS = 4_000_000, 6
 # Smaller graphs hide pairs up to five times over, which steadies the weights.
 TRIAL_EDGES = 700_000
 # Edges times blocks, which bounds the time of a step on a large graph.
@@ -122,11 +123,12 @@ class _Trial:
     def __init__(self, graph: Graph, rank: int, rng: np.random.Generator) -> None:
         rest, self.hidden = hide_pairs(graph, HIDDEN_SHARE, rng)
         self.fitter = Fitter(rest, rank, rng)
+        self.steps = LARGE_GRAPH_EM_STEPS if graph.m > LARGE_GRAPH_EDGES else EM_STEPS
         self.predictions: dict[Model, np.ndarray] = {}
         self.states: dict[Model, np.ndarray] = {}
 
     def loss(self, model: Model, rank: int) -> float:
-        fit, self.states[model] = _fit(self.fitter, model, self._start(model, rank), EM_STEPS)
+        fit, self.states[model] = _fit(self.fitter, model, self._start(model, rank), self.steps)
         self.predictions[model] = np.minimum(fit.at(self.hidden.pairs) / (1 - HIDDEN_SHARE), 1)
         return self.hidden.loss(self.predictions[model])
 

@@ -90,8 +90,8 @@ class Fitter:
             others = (totals @ absent).astype(np.float32) - factors @ absent.astype(np.float32)
             logits = links @ odds.astype(np.float32) + activities * others
             logits += np.log(members.mean(axis=0) + 1e-12)
-            # All vertices move at once, so a full step can oscillate.
-            members = 0.3 * members + 0.7 * softmax(logits, axis=1)
+            # All vertices move at once, so a full step can oscillate. Columns reduce faster.
+            members = 0.3 * members + 0.7 * softmax(np.asfortranarray(logits), axis=1)
             members[members < 1e-9] = 0  # Subnormal numbers are slow.
         return Fit(factors, rates), members
 
