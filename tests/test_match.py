@@ -279,3 +279,10 @@ def test_plain_faq_with_known_pairs_gives_scipys_result():
     options = {"maximize": True, "partial_match": known, "rng": rng}
     expected = quadratic_assignment(a, b, options=options).col_ind
     assert list(mt.match(a, b, known, method="faq", seed=1).mapping) == list(expected)
+
+
+@pytest.mark.parametrize("degree", [10, 40])
+def test_one_search_matches_a_noisy_regular_graph(degree):
+    a = nx.random_regular_graph(degree, 100, seed=1)
+    b, truth = mt.corrupt(a, 0.01, seed=1)
+    assert list(mt.match(a, b, restarts=1, seed=1).mapping) == list(truth)

@@ -7,6 +7,7 @@ makes the units irrelevant: the two quantiles of a conserved edge differ by a La
 
 from concurrent.futures import CancelledError
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 import scipy.sparse as sp
@@ -21,6 +22,7 @@ from matchability.matching.swaps import Scores, Side
 # The soft assignment sees a weighted layer as its edges above each of these quantiles.
 LEVELS = (0.0, 0.5, 0.75)
 LEVEL_SHARE = 0.5
+TRIANGLE_SHARE = 0.7
 SLOPES = np.append(0, 2.0 ** np.arange(-1, 10, 0.5))
 
 
@@ -44,6 +46,12 @@ class Model:
         self._reverse = np.concatenate(
             [kinds[::-1] for kinds in np.split(np.arange(ends[-1]), ends)]
         )
+
+    @cached_property
+    def triangle_view(self) -> View:
+        """The edges in many triangles, which tell vertices apart where degrees do not."""
+        a, b = map(_in_many_triangles, self.problem.supports)
+        return View(a, b, TRIANGLE_SHARE)
 
     def stop_if_abandoned(self) -> None:
         """End a search on another thread, which Ctrl-C does not reach."""
@@ -176,6 +184,12 @@ def _views(a: Graph, b: Graph) -> list[View]:
     if a.directed:
         views += [View(view.a.T.tocsr(), view.b.T.tocsr(), view.share) for view in views]
     return views
+
+
+def _in_many_triangles(graph: Graph) -> sp.csr_array:
+    triangles = (graph.adjacency @ graph.adjacency) * graph.adjacency
+    in_none = np.zeros(len(graph.indices) - triangles.nnz + 1)
+    return triangles > np.quantile(np.append(triangles.data, in_none), 0.6)
 
 
 def _ranks_on(support: Graph, layers: list[Graph]) -> np.ndarray:

@@ -21,10 +21,12 @@ from matchability.matching.soft import Schedule
 SCHEDULES = (
     Schedule(steps=32, contrast=2),
     Schedule(steps=32, first_beta=0.3, contrast=10, hub_damping=0.6),
-    Schedule(first_beta=0.1, contrast=30, steps=60),
+    Schedule(first_beta=0.1, contrast=30, steps=60, triangles=True),
     Schedule(first_beta=0.5, contrast=10, hub_damping=0.4, steps=60),
 )
 JITTER = 0.2
+# Degrees that vary less than this times a random graph's give the first search nothing to go by.
+REGULAR = 0.3
 CONFIRMED = 0.93
 # Chance optima score alike, so a score this many times the next one is no chance optimum.
 CLEAR_LEAD = 1.25
@@ -85,6 +87,9 @@ def annealed(model: Model, index: int, rng: np.random.Generator) -> Run:
     if model.problem.n < TINY and index >= len(SCHEDULES) and index % 2:
         return plain_faq(model, index, rng)
     schedule = SCHEDULES[index % len(SCHEDULES)]
+    degrees = [graph.degrees[graph.degrees > 0] for graph in model.problem.supports]
+    if index == 0 and any(len(d) and d.var() < REGULAR * d.mean() for d in degrees):
+        schedule = replace(schedule, triangles=True)
     if index >= len(SCHEDULES):
         schedule = replace(schedule, jitter=1.0 if model.problem.n < TINY else JITTER)
     return search(model, schedule, rng)

@@ -32,6 +32,7 @@ class Schedule:
     last_beta: float = 1.0
     contrast: float = 10.0  # multiplies Â and B̂
     hub_damping: float = 0.5  # Â has its degrees to this power divided out
+    triangles: bool = False  # whether the edges in many triangles also count as a view
     jitter: float = 0.0  # the spread of the random start, in logarithms
 
 

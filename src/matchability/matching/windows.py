@@ -80,8 +80,11 @@ class Windows:
         """Match `rows` among `columns`, given the partners of the `trusted` vertices."""
         if not len(rows):
             return mapping
+        # Noise blurs triangles more than edges, so they only serve to find a start.
+        triangles = self.schedule.triangles and self.whole and not trusted.any()
+        views = self.model.views + ([self.model.triangle_view] if triangles else [])
         probabilities, steps = soft_assignment(
-            [view.restricted(rows, columns) for view in self.model.views],
+            [view.restricted(rows, columns) for view in views],
             self._evidence_from_outside(rows, columns, mapping, trusted),
             None if start is None else start[rows][:, columns],
             self.schedule,
