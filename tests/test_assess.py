@@ -118,7 +118,8 @@ def test_sharing_the_credit_in_an_orbit_keeps_the_mean():
     [
         ([0.7, 0.3], "partly matchable", 0.051, "about 5.1% of vertex pairs flipped"),
         ([0.7, 0.6], "partly matchable", np.nan, "still found"),
-        ([0.3, 0.1], "not matched", np.nan, "at every level"),
+        ([0.3, 0.1], "partly matchable", np.nan, "about 10 of 34 vertices"),
+        ([0.09, 0.03], "not matched", np.nan, "at every level"),
     ],
 )
 def test_the_noise_at_half(karate, accuracies, verdict, half, words):

@@ -7,6 +7,7 @@ import pandas as pd
 
 from matchability.graph import Graph
 
+FEW = 0.1
 HALF = 0.5
 NEARLY_ALL = 0.9
 # What a level p means, for each kind of noise.
@@ -23,9 +24,9 @@ NOISE_PHRASES = {
 class Answer:
     """Whether a graph can be matched.
 
-    The `verdict` is "unmatchable" if symmetry holds every method to half of the vertices, or leaves
-    at most one distinct. Otherwise it goes by the matcher's best level: "matchable" from 90%,
-    "partly matchable" from 50%, and else "not matched", or "not tested" without trials.
+    The `verdict` is "unmatchable" if symmetry holds every method below 10% of the vertices, or
+    leaves at most one distinct. Otherwise it goes by the matcher's best level: "matchable" from
+    90%, "partly matchable" from 10%, and else "not matched", or "not tested" without trials.
     """
 
     verdict: str
@@ -48,18 +49,19 @@ def find_answer(
     distinct = int((vertices["orbit_size"] == 1).sum())
     tried = curve[curve["replicates"] > 0]
     best, phrase = float(tried["accuracy"].max()), NOISE_PHRASES[kind]
-    if ceiling <= HALF or distinct <= 1:
+    if ceiling < FEW or distinct <= 1:
         verdict, reason = "unmatchable", _symmetry_reason(graph, vertices)
     elif tried.empty:
         verdict, reason = "not tested", "Symmetry allows a match, but no trials were run."
     elif best >= NEARLY_ALL:
         verdict, reason = "matchable", "The edges alone identify nearly every vertex."
-    elif best >= HALF:
-        verdict, reason = "partly matchable", "The edges alone identify most vertices, but not all."
+    elif best >= FEW:
+        verdict = "partly matchable"
+        reason = f"The edges alone identify about {best * graph.n:,.0f} of {graph.n:,} vertices."
     else:
         verdict = "not matched"
         reason = (
-            "Our matcher found fewer than half of the vertices at the noise tried. "
+            "Our matcher found under a tenth of the vertices at the noise tried. "
             "Less noise or a better method may find more."
         )
     half, between, half_sentence = _half_noise(tried, phrase)
@@ -86,14 +88,17 @@ def find_answer(
 
 
 def percent(share: float) -> str:
-    """Spell a share in whole percent, without rounding it to none or to all.
+    """Spell a share in whole percent, without rounding it to none, or up to half or all.
 
-    >>> [percent(share) for share in (0, 0.0004, 0.794, 0.999, 1)]
-    ['0%', '0.04%', '79%', '99.9%', '100%']
+    >>> [percent(share) for share in (0, 0.0004, 0.497, 0.794, 0.999, 1)]
+    ['0%', '0.04%', '49.7%', '79%', '99.9%', '100%']
     """
     if 0 < share < 0.01:
         return rate(float(f"{share:.1g}"))
-    return f"{min(share, 0.999):.1%}" if 0.99 < share < 1 - 1e-12 else f"{share:.0%}"
+    for mark in (HALF, 1):
+        if mark - 0.006 < share < mark - 1e-12:
+            return f"{min(share, mark - 0.001):.1%}"
+    return f"{share:.0%}"
 
 
 def rate(p: float) -> str:

@@ -134,5 +134,5 @@ def _number(value: float) -> str:
 
 
 def _bound(p: float) -> str:
-    """Spell a noise bound, which can be as small as 10⁻³⁰⁰."""
-    return "below 0.0001%" if 0 < p < 1e-6 else rate(float(f"{p:.2g}"))
+    """Spell a noise bound, which may be too small for a float."""
+    return "below 0.0001%" if p < 1e-6 else rate(float(f"{p:.2g}"))
