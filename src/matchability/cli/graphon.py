@@ -233,7 +233,7 @@ def release(
         write_graphon_file(fields | model, draft)
     if released.warning:
         warn(f"Warning: {released.warning}")
-        warn("If the graph is larger than that, check the separator and the listed labels.")
+        warn("A mean degree near 0 can also mean a wrong separator, or labels not on the list.")
     summary = {
         "vertices": released.vertices,
         "epsilon": released.epsilon,
