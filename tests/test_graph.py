@@ -78,3 +78,25 @@ def test_the_callers_matrix_is_untouched(dtype):
 def test_refused(graph, cause):
     with pytest.raises(mt.InputError, match=cause):
         mt.as_graph(graph)
+
+
+def test_an_adjacency_frame_read_back_from_a_file(tmp_path):
+    nx.to_pandas_adjacency(nx.karate_club_graph()).to_csv(tmp_path / "k.csv")
+    graph = mt.as_graph(pd.read_csv(tmp_path / "k.csv", index_col=0))
+    assert (graph.n, graph.m) == (34, 78)
+
+
+@pytest.mark.parametrize(
+    ("frame", "cause"),
+    [
+        (pd.DataFrame(np.ones((5, 4))), "no adjacency table"),
+        (pd.DataFrame([("a", "b", 3), ("b", "c", 4)]), "may be weights"),
+    ],
+)
+def test_a_doubtful_frame_is_refused(frame, cause):
+    with pytest.raises(mt.InputError, match=cause):
+        mt.as_graph(frame)
+
+
+def test_masked_cells_are_no_edges():
+    assert mt.as_graph(np.ma.masked_less([[0, 1, 5], [1, 0, 1], [5, 1, 0]], 2)).m == 1

@@ -1,6 +1,7 @@
 import igraph
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse as sp
 from hypothesis import given
@@ -286,3 +287,55 @@ def test_one_search_matches_a_noisy_regular_graph(degree):
     a = nx.random_regular_graph(degree, 100, seed=1)
     b, truth = mt.corrupt(a, 0.01, seed=1)
     assert list(mt.match(a, b, restarts=1, seed=1).mapping) == list(truth)
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        (nx.random_geometric_graph(100, 0.4, seed=1), nx.random_geometric_graph(100, 0.4, seed=2)),
+        (nx.gnp_random_graph(40, 0.1, seed=13), nx.gnp_random_graph(200, 0.1, seed=3)),
+    ],
+    ids=["one geometry", "a small graph in a large one"],
+)
+def test_a_chance_optimum_that_every_search_finds_is_not_trusted(a, b):
+    result = mt.match(a, b, restarts=2, seed=1)
+    assert not result.related
+    assert result.confidence.max() < 0.5
+
+
+def test_a_graph_that_is_mostly_edges_is_matched_by_its_gaps():
+    a = models.gnp(80, 0.9, seed=1)
+    b, truth = mt.corrupt(a, lost=0.03, seed=2)
+    result = mt.match(a, b, seed=1)
+    assert (list(result.mapping), result.conserved_edges) == (list(truth), b.m)
+
+
+def test_correlation_matrices_are_undirected_and_related():
+    rng = np.random.default_rng(0)
+    series, truth = rng.normal(size=(30, 50)), rng.permutation(30)
+    a, b = (
+        np.corrcoef(series),
+        np.corrcoef((series + rng.normal(0, 0.2, (30, 50)))[truth.argsort()]),
+    )
+    assert not mt.as_graph(a).directed
+    result = mt.match(a, b, restarts=2, seed=1)
+    assert (list(result.mapping), result.related) == (list(truth), True)
+
+
+def test_hints_go_by_label_where_they_have_labels():
+    star = nx.star_graph([5, 1, 2, 3])
+    scores = pd.DataFrame(np.eye(4), index=[1, 2, 3, 5], columns=[2, 3, 1, 5])
+    assert list(mt.match(star, star, similarity=scores, seed=1).to_frame().b) == [5, 2, 3, 1]
+    assert list(mt.match(star, star, {1: 2, 2: 3, 5: 5}, seed=1).to_frame().b) == [5, 2, 3, 1]
+    started = mt.match(star, star, start={1: 2, 2: 3, 3: 1, 5: 5}, method="faq", seed=1)
+    assert list(started.to_frame().b) == [5, 2, 3, 1]
+    assert mt.match(star, star, np.array([[0, 1]]), seed=1).mapping[0] == 1
+    with pytest.raises(mt.InputError, match="a label or a vertex number"):
+        mt.match(star, star, [(5, 5)])
+
+
+def test_a_failed_search_on_a_real_pair_is_not_confident(public_data):
+    folder = public_data / "pairs" / "celegans-chem-gap"
+    a, b = (mt.read_graph(folder / name, directed=True) for name in ("a.edges", "b.edges"))
+    pairs = mt.match(a, b, restarts=2, seed=1).to_frame()
+    assert pairs.confidence.sum() < (pairs.a == pairs.b).sum() + 10

@@ -91,6 +91,7 @@ class Graph:
         """Build a graph from a copy of its adjacency matrix; by default, directed if asymmetric."""
         import scipy.sparse as sp  # Only here and below: reading a file starts sooner without it.
 
+        matrix = matrix.filled(0) if isinstance(matrix, np.ma.MaskedArray) else matrix
         matrix = matrix if sp.issparse(matrix) else _as_weights(matrix, keep_type=True)
         shape = matrix.shape
         if len(shape) != 2 or shape[0] != shape[1]:
@@ -103,12 +104,16 @@ class Graph:
         rows.sum_duplicates()
         rows.eliminate_zeros()
         _as_weights(rows.data)
+        if directed is None and (gaps := abs(rows - rows.T)).nnz:
+            # A computed matrix, such as one of correlations, is symmetric only up to rounding.
+            directed = (gaps > 1e-12 * abs(rows)).nnz > 0
+            rows = rows if directed else sp.csr_array(rows.maximum(rows.T))
         return cls(
             indptr=rows.indptr.astype(np.int64),
             indices=rows.indices.astype(np.int32, copy=False),
             weights=None if (rows.data == 1).all() else rows.data,
             labels=range(shape[0]) if labels is None else labels,
-            directed=(rows != rows.T).nnz > 0 if directed is None else directed,
+            directed=bool(directed),
         )
 
     @property
@@ -237,6 +242,8 @@ def as_graph(graph: GraphLike) -> Graph:
         pairs = [(number[source], number[target]) for source, target, _ in edges]
         weights = [weight for _, _, weight in edges]
         return _from_multigraph(list(number), pairs, weights, graph.is_directed())
+    if isinstance(graph, dict | set):
+        raise InputError(f"expected a graph, not a {type(graph).__name__}: try networkx.Graph")
     return Graph.from_matrix(graph)
 
 
@@ -253,7 +260,8 @@ def _from_frame(frame: "pd.DataFrame") -> Graph:
     import pandas as pd
 
     rows, columns = frame.index, frame.columns
-    if len(rows) == len(columns) and set(rows) == set(columns):
+    # A table read from a file has its column labels as text, even where its row labels are not.
+    if len(rows) == len(columns) and set(rows.astype(str)) == set(columns.astype(str)):
         if not (rows.is_unique and columns.is_unique):
             raise InputError("the adjacency table repeats a label")
         if isinstance(columns, pd.RangeIndex) and len(rows) in (2, 3):
@@ -261,17 +269,29 @@ def _from_frame(frame: "pd.DataFrame") -> Graph:
                 "a small square table without names could be a matrix or a list of edges: "
                 "pass .to_numpy() for a matrix, or name the columns source and target"
             )
-        return Graph.from_matrix(frame.loc[:, rows].to_numpy(), rows.tolist())
+        order = columns.astype(str).get_indexer(rows.astype(str))
+        return Graph.from_matrix(frame.iloc[:, order].to_numpy(), rows.tolist())
     names = [str(name).lower() for name in columns]
     pair = next((p for p in [("source", "target"), ("from", "to")] if set(p) <= set(names)), None)
     others = [place for place, name in enumerate(names) if name != "weight"]
     places = [names.index(name) for name in pair] if pair else others[:2]
     if len(places) < 2:
         raise InputError("a table of edges needs two columns, such as source and target")
+    if not pair and len(names) > 3:
+        raise InputError(
+            "the data frame is no adjacency table, whose rows and columns have the same labels, "
+            "and has no columns source and target; for a plain matrix, pass .to_numpy()"
+        )
     numbers, labels = pd.factorize(frame.iloc[:, places].astype(object).to_numpy().ravel())
     if (numbers < 0).any():
         raise InputError(f"row {rows[numbers.argmin() // 2]} of the edge table lacks a vertex")
     weights = frame.iloc[:, names.index("weight")].to_numpy() if "weight" in names else None
+    if weights is None and len(names) == 3:
+        third = frame.iloc[:, 3 - sum(places)]
+        if pd.api.types.is_numeric_dtype(third):
+            raise InputError(
+                f"the edge table's column {third.name!r} may be weights: name it weight, or drop it"
+            )
     return Graph.from_ends(len(labels), numbers[::2], numbers[1::2], weights, labels.tolist())
 
 

@@ -1,8 +1,8 @@
 """How sure each pair is.
 
 Samples around an answer say which pairs are firm, if the answer as a whole is right. A failed
-search looks just as firm, so two more things are asked: that the answer is significant, and that a
-search with other settings arrives at it too.
+search looks just as firm, so more is asked: that the answer is significant, that partners are more
+alike than look-alikes within one graph, and that a search with other settings arrives at it too.
 """
 
 from dataclasses import dataclass
@@ -15,12 +15,14 @@ from matchability.graph import Graph
 from matchability.matching.likelihood import Model
 from matchability.matching.problem import Problem
 from matchability.matching.search import Run
-from matchability.matching.significance import significance
+from matchability.matching.significance import look_alike_ratio, significance
 
 # Trust rises from none to full across each of these ranges. Unrelated graphs stay below the first
 # unless they are clustered alike, and then they stay below the second.
 SIGNIFICANCE = (0.87, 1.0)
 AGREEMENT = (0.45, 0.8)
+# And it falls across this one, which unrelated graphs with one geometry exceed.
+LOOK_ALIKE_RATIO = (1.3, 1.7)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,7 @@ class Verdict:
     probabilities: sp.csr_array
     trust: float
     agreement: float
+    related: bool
 
 
 class Judge:
@@ -59,11 +62,15 @@ class Judge:
         if not isomorphic:
             trust *= np.interp(significance(model, best.mapping), SIGNIFICANCE, (0, 1))
             trust *= np.interp(agreement, AGREEMENT, (0, 1))
+        if trust and not isomorphic:
+            trust *= np.interp(look_alike_ratio(model, best.mapping), LOOK_ALIKE_RATIO, (1, 0))
         guess = 1 / max(int((problem.known < 0).sum()), 1)
         probabilities = trust * (first + second) / 2 + (1 - trust) * guess
         probabilities[problem.known[rows] >= 0] = 1.0
         matrix = sp.csr_array((probabilities.clip(1e-9, 1), (rows, columns)), shape=answer.shape)
-        return Verdict(matrix, float(trust), float(agreement))
+        # Two empty or complete graphs are the same, but that shows nothing.
+        related = trust >= 0.5 and any(len(a.indices) for a, _ in model.layers)
+        return Verdict(matrix, float(trust), float(agreement), bool(related))
 
     def _shared(self, marginals: sp.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Return these pairs' probabilities, each shared evenly among the pairs symmetric to it."""

@@ -14,7 +14,13 @@ import scipy.sparse as sp
 from scipy.special import rel_entr
 
 from matchability.graph import Graph
-from matchability.matching.objective import Objective, disagreements, edge_images, overlap
+from matchability.matching.objective import (
+    Objective,
+    disagreements,
+    edge_images,
+    overlap,
+    pair_table,
+)
 from matchability.matching.problem import Problem
 from matchability.matching.soft import View
 from matchability.matching.swaps import Scores, Side
@@ -32,7 +38,7 @@ class Model:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.abandoned = False
-        self.layers = [(_ranked(a), _ranked(b)) for a, b in problem.loopless]
+        self.layers = [(_ranked(a), _ranked(b)) for a, b in problem.sparse_layers]
         self.bonus = sp.csr_array((problem.n, problem.n))
         if problem.similarity is not None:
             self.bonus = problem.similarity * _nats_per_similarity(problem)
@@ -80,7 +86,8 @@ class Model:
     def fit(self, mapping: np.ndarray) -> Scores:
         """Estimate what a conserved edge of each layer is worth, if this mapping is right."""
         bases, slopes = [], []
-        for (a, b), table in zip(self.layers, self.tables(mapping), strict=True):
+        for a, b in self.layers:
+            table = pair_table(a, b, mapping, self.problem.size)
             (neither, only_b), (only_a, both) = table + 1
             slope, offset, _ = weight_agreement(a, b, mapping)
             bases.append(max(np.log(both * neither / (only_a * only_b)), 0.5) + offset)
@@ -101,7 +108,8 @@ class Model:
     def score(self, mapping: np.ndarray) -> float:
         """Return the mapping's log likelihood ratio against independence, at its own best rates."""
         total = self.bonus_of(mapping)
-        for (a, b), table in zip(self.layers, self.tables(mapping), strict=True):
+        for a, b in self.layers:
+            table = pair_table(a, b, mapping, self.problem.size)
             independent = np.outer(table.sum(axis=1), table.sum(axis=0)) / max(table.sum(), 1)
             if table[1, 1] > independent[1, 1]:
                 total += rel_entr(table, independent).sum()
@@ -125,19 +133,6 @@ class Model:
             len(a.indices) == len(b.indices) and disagreements(a, b, mapping) < 1e-9
             for a, b in self.layers
         )
-
-    def tables(self, mapping: np.ndarray) -> np.ndarray:
-        """Count each layer's pairs of matched vertices by [is an edge of a, is an edge of b]."""
-        size, tables = self.problem.size, []
-        matched = np.zeros(self.problem.n, bool)
-        matched[mapping[:size]] = True
-        for a, b in self.layers:
-            both = np.count_nonzero(edge_images(a, b, mapping) >= 0)
-            only_a = len(a.indices) - both
-            only_b = np.count_nonzero(matched[b.sources] & matched[b.indices]) - both
-            table = [[size * (size - 1) - both - only_a - only_b, only_b], [only_a, both]]
-            tables.append(np.array(table) // (1 if a.directed else 2))
-        return np.array(tables)
 
 
 def weight_agreement(a: Graph, b: Graph, mapping: np.ndarray) -> tuple[float, float, float]:
@@ -180,6 +175,8 @@ def _views(a: Graph, b: Graph) -> list[View]:
         first, second = (graph.adjacency > level for graph in (a, b))
         if views and (first.nnz in (0, views[-1].a.nnz) or second.nnz in (0, views[-1].b.nnz)):
             continue
+        if level == 0 and len(levels) > 1 and second.nnz == b.n * (b.n - 1):
+            continue  # a complete graph's edges say nothing
         views.append(View(first, second, 1.0 if len(levels) == 1 else LEVEL_SHARE))
     if a.directed:
         views += [View(view.a.T.tocsr(), view.b.T.tocsr(), view.share) for view in views]

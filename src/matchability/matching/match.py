@@ -8,7 +8,7 @@ import scipy.sparse as sp
 from matchability.errors import InputError
 from matchability.graph import Graph, GraphLike
 from matchability.matching.likelihood import Model
-from matchability.matching.objective import disagreements
+from matchability.matching.objective import disagreements, pair_table
 from matchability.matching.problem import comparable_layers, pose
 from matchability.matching.restarts import annealed, best_run, plain_faq
 from matchability.matching.result import Alignment
@@ -37,12 +37,12 @@ def match(
     matched. A list of graphs on the same vertices is one graph with several layers of edges.
     Direction or weights that only one graph has are ignored, and `.notes` says so.
 
-    - `known`: pairs that must hold, as rows or a dict. Whole numbers are vertex numbers, and
-      anything else is a label.
+    - `known`: pairs that must hold, as a NumPy array of vertex numbers, or a dict or a data frame
+      of labels. A list of pairs may hold either, where that is not ambiguous.
     - `similarity`: a matrix, dense or sparse, with a row for each vertex of `a` and a column for
       each of `b`; larger means likelier. Its units do not matter, except that `method="faq"` adds
       it to tr(AᵀPBPᵀ) as it is.
-    - `start`: a guess, which may be wrong. A mapping with −1 for no guess, or such a matrix.
+    - `start`: a guess, which may be wrong. Pairs, a mapping with −1 for no guess, or a matrix.
     - `method`: "auto", or "faq" for plain FAQ from the barycentre.
     - `restarts`: how many searches to run, of which the best is kept. By default they go on until
       two agree, and FAQ runs once. The result does not depend on `threads`.
@@ -68,21 +68,23 @@ def match(
     # Ties go by vertex order, which would favour a truth that follows the order of the files.
     order = rng.permutation(problem.n)
     pairs, probabilities = sp.eye_array(0, format="csr"), sp.csr_array((0, 0))
-    tables, iterations, trust = np.zeros((1, 2, 2), int), 0, 0.0
+    table, iterations, related = np.zeros((2, 2), int), 0, False
     if problem.size:
         model = Model(problem.reordered(order))
         restarts = restarts or (1 if method == "faq" else None)
         run, verdict = best_run(model, METHODS[method], restarts, threads, rng)
         pairs = sp.eye_array(problem.n, format="csr")[order[run.mapping]]
         probabilities = verdict.probabilities[:, np.argsort(order)]
-        tables, iterations, trust = model.tables(run.mapping), run.iterations, verdict.trust
+        iterations, related = run.iterations, verdict.related
+        for x, y in model.problem.loopless:
+            table += pair_table(x, y, run.mapping, problem.size)
     if first.n > second.n:
-        pairs, probabilities, tables = pairs.T.tocsr(), probabilities.T.tocsr(), tables.mT
+        pairs, probabilities, table = pairs.T.tocsr(), probabilities.T.tocsr(), table.T
     for matrix in (pairs, probabilities):
         matrix.resize((first.n, second.n))
     mapping = np.full(first.n, -1)
     mapping[np.diff(pairs.indptr) > 0] = pairs.indices
-    (neither, only_b), (only_a, both) = tables.sum(axis=0).tolist()
+    (neither, only_b), (only_a, both) = table.tolist()
     return Alignment(
         mapping=mapping,
         disagreements=sum(disagreements(x, y, mapping) for x, y in layers),
@@ -90,7 +92,7 @@ def match(
         a_labels=first.labels,
         b_labels=second.labels,
         confidence=(pairs * probabilities).sum(axis=1),
-        related=trust >= 0.5 and both > 0 and neither > 0,
+        related=related,
         conserved_edges=both,
         edge_correctness=both / max(sum(x.m - x.loops for x, _ in layers), 1),
         s3=both / max(both + only_a + only_b, 1),

@@ -59,6 +59,20 @@ def disagreements(a: Graph, b: Graph, mapping: np.ndarray) -> float:
     return round(squares) if a.weights is None and b.weights is None else max(float(squares), 0.0)
 
 
+def pair_table(a: Graph, b: Graph, mapping: np.ndarray, size: int) -> np.ndarray:
+    """Count the pairs of the first `size` vertices of `a` by [is an edge, has an edge as image].
+
+    The graphs have no loops, and the other vertices of `a` no edges.
+    """
+    matched = np.zeros(b.n, bool)
+    matched[mapping[:size]] = True
+    both = np.count_nonzero(edge_images(a, b, mapping) >= 0)
+    only_a = len(a.indices) - both
+    only_b = np.count_nonzero(matched[b.sources] & matched[b.indices]) - both
+    table = [[size * (size - 1) - both - only_a - only_b, only_b], [only_a, both]]
+    return np.array(table) // (1 if a.directed else 2)
+
+
 def edge_images(a: Graph, b: Graph, mapping: np.ndarray) -> np.ndarray:
     """Return, for each entry of `a.indices`, the entry of `b.indices` that it maps to, or −1."""
     return _images(a.indptr, a.indices, b.indptr, b.indices, np.asarray(mapping, np.int64))

@@ -10,6 +10,7 @@ import scipy.sparse as sp
 
 from matchability.errors import InputError
 from matchability.graph import Graph, GraphLike, as_graph
+from matchability.matching.hints import checked_matrix, checked_pairs, checked_start
 from matchability.matching.objective import Objective
 
 
@@ -34,11 +35,22 @@ class Problem:
         return [(_without_loops(a), _without_loops(b)) for a, b in self.layers]
 
     @cached_property
+    def sparse_layers(self) -> list[tuple[Graph, Graph]]:
+        """The loopless layers, with complements for those that are mostly edges in both graphs."""
+        return [
+            (_complement(a, self.size), _complement(b, self.n))
+            if _mostly_edges(a, self.size) and _mostly_edges(b, self.n)
+            else (a, b)
+            for a, b in self.loopless
+        ]
+
+    @cached_property
     def supports(self) -> tuple[Graph, Graph]:
-        """Each graph as a simple one, with an edge wherever any layer has one."""
-        if len(self.layers) == 1:
-            return self.layers[0][0].simple(), self.layers[0][1].simple()
-        a, b = (np.vstack([g.edges() for g in side]) for side in zip(*self.layers, strict=True))
+        """Each graph as a simple one, with an edge wherever any of its sparse layers has one."""
+        layers = self.sparse_layers
+        if len(layers) == 1:
+            return layers[0][0].simple(), layers[0][1].simple()
+        a, b = (np.vstack([graph.edges() for graph in side]) for side in zip(*layers, strict=True))
         return Graph.from_edges(self.n, a), Graph.from_edges(self.n, b)
 
     @cached_property
@@ -84,7 +96,7 @@ def pose(layers: list[tuple[Graph, Graph]], known: Any, similarity: Any, start: 
     """Check the side information, and turn the problem round if `a` is the larger graph."""
     a, b = layers[0]
     n, turned = max(a.n, b.n), a.n > b.n
-    pairs = _checked_pairs(known, a, b, "known")
+    pairs = checked_pairs(known, a, b, "known")
     partners = np.full(n, -1)
     partners[pairs[:, int(turned)]] = pairs[:, int(not turned)]
 
@@ -98,8 +110,8 @@ def pose(layers: list[tuple[Graph, Graph]], known: Any, similarity: Any, start: 
         layers=[(_padded(y, n), x) if turned else (_padded(x, n), y) for x, y in layers],
         size=min(a.n, b.n),
         known=partners,
-        similarity=placed(_checked_matrix(similarity, a, b, "similarity")),
-        start=placed(_checked_start(start, a, b)),
+        similarity=placed(checked_matrix(similarity, a, b, "similarity")),
+        start=placed(checked_start(start, a, b)),
     )
 
 
@@ -147,59 +159,14 @@ def _without_loops(graph: Graph) -> Graph:
     return Graph.from_matrix(matrix, directed=graph.directed)
 
 
+def _mostly_edges(graph: Graph, size: int) -> bool:
+    return graph.weights is None and len(graph.indices) > size * (size - 1) / 2
+
+
+def _complement(graph: Graph, size: int) -> Graph:
+    absent = graph.adjacency[:size, :size].toarray() + np.eye(size) == 0
+    return _padded(Graph.from_matrix(absent, directed=graph.directed), graph.n)
+
+
 def _padded(graph: Graph, n: int) -> Graph:
     return replace(graph, indptr=np.pad(graph.indptr, (0, n - graph.n), "edge"), labels=range(n))
-
-
-def _checked_pairs(pairs: Any, a: Graph, b: Graph, name: str) -> np.ndarray:
-    """Return pairs as vertex numbers. Whole numbers are vertex numbers; the rest are labels."""
-    if hasattr(pairs, "itertuples"):
-        pairs = pairs.iloc[:, :2].itertuples(index=False)
-    rows = [] if pairs is None else list(pairs.items() if hasattr(pairs, "items") else pairs)
-    if any(np.isscalar(row) or len(row) != 2 for row in rows):
-        raise InputError(f"{name} must be pairs: a vertex of a, then its partner in b")
-    numbers = np.empty((len(rows), 2), np.int64)
-    for side, graph in enumerate((a, b) if rows else ()):
-        by_label = {label: vertex for vertex, label in enumerate(graph.labels)}
-        seen = set()
-        for index, item in enumerate(row[side] for row in rows):
-            vertex = int(item) if isinstance(item, int | np.integer) else by_label.get(item, -1)
-            if not 0 <= vertex < graph.n:
-                raise InputError(f"{name} names {item}, which is no vertex of {'ab'[side]}")
-            if vertex in seen:
-                raise InputError(f"{name} has vertex {graph.labels[vertex]} of {'ab'[side]} twice")
-            seen.add(vertex)
-            numbers[index, side] = vertex
-    return numbers
-
-
-def _checked_matrix(matrix: Any, a: Graph, b: Graph, name: str) -> sp.csr_array | None:
-    if matrix is None:
-        return None
-    if np.shape(matrix) != (a.n, b.n):
-        raise InputError(
-            f"{name} needs a row for each vertex of a and a column for each of b, "
-            f"{a.n} x {b.n}, but has shape {np.shape(matrix)}"
-        )
-    checked = sp.csr_array(matrix if sp.issparse(matrix) else np.asarray(matrix, float))
-    checked = checked.astype(np.float64, copy=True)
-    checked.sum_duplicates()
-    if not np.isfinite(checked.data).all():
-        raise InputError(f"{name} holds NaN or an infinite value")
-    return checked
-
-
-def _checked_start(start: Any, a: Graph, b: Graph) -> sp.csr_array | None:
-    """Read a mapping, with −1 for no guess, or a matrix of non-negative weights."""
-    if start is not None and np.ndim(start) == 1:
-        if len(start) != a.n:
-            raise InputError(f"start has {len(start)} entries, but a has {a.n} vertices")
-        guesses = [(vertex, guess) for vertex, guess in enumerate(start) if guess != -1]
-        pairs = _checked_pairs(guesses, a, b, "start")
-        start = sp.csr_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(a.n, b.n))
-    matrix = _checked_matrix(start, a, b, "start")
-    if matrix is None or not matrix.nnz:
-        return None
-    if matrix.data.min() < 0:
-        raise InputError("start holds a negative value")
-    return matrix / max(matrix.sum(axis=0).max(), matrix.sum(axis=1).max(), 1e-300)

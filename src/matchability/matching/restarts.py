@@ -51,7 +51,10 @@ def best_run(
     """Return the best run by the problem's objective, and the verdict on it."""
     problem = model.problem
     cells = max(problem.n**2, 1)
-    limit = restarts or int(np.clip(CELL_BUDGET // cells, 2, MAX_RUNS))
+    # The swaps walk two steps out from each vertex, which is what dense graphs cost.
+    cost = max(cells, int((problem.supports[1].degrees ** 2).sum()) * len(model.views))
+    limit = restarts or int(np.clip(CELL_BUDGET // cost, 2, MAX_RUNS))
+    limit += limit % 2 * (restarts is None)
     batch = limit if restarts or problem.n < TINY else 2
     workers = min(threads or os.cpu_count() or 1, max(2, CELLS_AT_ONCE // cells))
     generators, judge = rng.spawn(limit + 1), Judge(model)

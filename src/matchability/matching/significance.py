@@ -3,9 +3,10 @@
 import numpy as np
 from scipy.special import gammaln
 
+from matchability.feasibility.worst_case import look_alikes
 from matchability.graph import Graph
 from matchability.matching.likelihood import Model, weight_agreement
-from matchability.matching.objective import edge_images
+from matchability.matching.objective import disagreements, edge_images
 
 # The shares of edges that might be copied, of which the likeliest is taken.
 COPIED_SHARES = np.append(np.linspace(0, 0.975, 40), 0.999)
@@ -27,9 +28,41 @@ def significance(model: Model, mapping: np.ndarray) -> float:
         + _log_orderings(b_degrees)
         - _log_orderings(a_degrees * problem.n + b_degrees)
     )
+    # Degrees that agree by chance narrow the choice only as far as their correlation shows.
+    real = free < problem.size
+    narrowing = real.sum() * _information(a_degrees[real], b_degrees[real])
+    choices = max(choices, gammaln(len(free) + 1) - narrowing)
     choices -= max(_log_twin_swaps(*side) for side in sides)
     # The term log n pays for the choice of the rates and of the degrees to pair.
     return evidence / (choices + np.log(problem.n + 2))
+
+
+def look_alike_ratio(model: Model, mapping: np.ndarray) -> float:
+    """Return how far vertices are from their partners, over how far from their own look-alikes.
+
+    Unrelated graphs with the same geometry or clusters can agree on most edges. But then a vertex's
+    partner is no more like it than some other vertex of its own graph is, and this is about 2.
+    """
+    size = model.problem.size
+    ratios = []
+    for view in model.views if size > 2 else []:
+        matched = view.restricted(np.arange(size), mapping[:size])
+        a, b = (Graph.from_matrix(matrix).simple() for matrix in (matched.a, matched.b))
+        if a.m and b.m:
+            apart = 2 * disagreements(a, b, np.arange(size))
+            ratios.append(apart / max(1, *(look_alikes(x).distance.sum() for x in (a, b))))
+        if ratios and ratios[-1] < 1:
+            break
+    return min(ratios, default=0.0)
+
+
+def _information(first: np.ndarray, second: np.ndarray) -> float:
+    """Return the mutual information of two normal variables with the correlation of these logs."""
+    x, y = (
+        np.log1p(values) - np.log1p(values).sum() / max(len(values), 1)
+        for values in (first, second)
+    )
+    return -np.log(max(1 - (x @ y) ** 2 / max((x @ x) * (y @ y), 1e-9), 1e-9)) / 2
 
 
 def _log_likelihood_ratio(a: Graph, b: Graph, mapping: np.ndarray) -> float:

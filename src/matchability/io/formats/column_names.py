@@ -15,6 +15,7 @@ _LIKELY = [
     ("presynaptic", "postsynaptic"),
     ("ego", "alter"),
     ("bait", "prey"),
+    ("caller", "callee"),
     ("citing", "cited"),
     ("subject", "object"),
     ("1", "2"),

@@ -1,5 +1,7 @@
 """Lists of neighbours: Cytoscape's SIF, and NetworkX's adjacency lists."""
 
+import re
+
 import numpy as np
 
 from matchability.errors import InputError
@@ -16,6 +18,8 @@ def read_sif(text: str, options: Options) -> Listing:
 
 def read_adjacency_list(text: str, options: Options) -> Listing:
     """Read rows of a vertex and its neighbours."""
+    if re.search(r"(?m) \{('.*)?\}$", text):
+        raise InputError("this is NetworkX's multiline adjacency list: use nx.write_edgelist")
     table = Table.parse(text, options.separator, options.comments)
     return _read(table, options, "adjacency list", 1)
 
