@@ -73,7 +73,7 @@ def match(
     given, guessed = (path and read_pairs(path, *sides) for path in (known, start))
     # An edge list has no vertex without edges, but a list of true pairs may name some.
     absent: list[str] = []
-    true = truth and read_pairs(truth, *sides, absent=absent)
+    true = read_pairs(truth, *sides, absent=absent) if truth else None
     if true is not None and not len(true):
         raise InputError(f"{truth} pairs no vertex of {a} with one of {b}")
     if absent:
