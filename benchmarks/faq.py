@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 import matchability as mt
 from matchability.io.networks import read_paper_network
-from matchability.matching.objective import disagreements
+from matchability.overlap import disagreements
 
 FILES = {"polblogs": "polblogs.gml.zip", "yeast": "yeast.rda"}
 FLIP_PROBABILITIES = 10 ** np.arange(-3, -0.25, 0.5)

@@ -8,8 +8,8 @@ import pytest
 from workflow_runs import QUICK, snakemake
 
 import matchability as mt
-from matchability.matching.objective import disagreements
 from matchability.models import gnp
+from matchability.overlap import disagreements
 from matchability.plots.theory import FIGURES
 from matchability.seeding import derive_seed
 from matchability.theory.experiments import EXPERIMENTS, theory_replicate, theory_table

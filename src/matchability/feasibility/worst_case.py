@@ -15,7 +15,7 @@ from matchability.feasibility.exact_means import checked_sizes
 from matchability.feasibility.shuffles import shuffle_sizes
 from matchability.feasibility.worst_case_kernels import grow_chain, improve, nearest_rows
 from matchability.graph import Graph, GraphLike
-from matchability.matching.objective import disagreements
+from matchability.overlap import disagreements
 from matchability.seeding import Seed, derive_seed, generator
 from matchability.simple import as_simple_graph
 

@@ -12,8 +12,9 @@ from matchability.errors import InputError
 from matchability.graph import GraphLike, as_graph
 from matchability.matching.assignment import assign
 from matchability.matching.gradient import Gradient
-from matchability.matching.objective import Objective, disagreements
+from matchability.matching.objective import Objective
 from matchability.matching.result import Matching
+from matchability.overlap import disagreements
 
 MAX_VERTICES = 50_000
 

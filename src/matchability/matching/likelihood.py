@@ -14,16 +14,11 @@ import scipy.sparse as sp
 from scipy.special import rel_entr
 
 from matchability.graph import Graph
-from matchability.matching.objective import (
-    Objective,
-    disagreements,
-    edge_images,
-    overlap,
-    pair_table,
-)
+from matchability.matching.objective import Objective
 from matchability.matching.problem import Problem
 from matchability.matching.soft import View
 from matchability.matching.swaps import Scores, Side
+from matchability.overlap import disagreements, edge_images, overlap, pair_table
 
 # The soft assignment sees a weighted layer as its edges above each of these quantiles.
 LEVELS = (0.0, 0.5, 0.75)

@@ -8,10 +8,10 @@ import scipy.sparse as sp
 from matchability.errors import InputError
 from matchability.graph import Graph, GraphLike
 from matchability.matching.likelihood import Model
-from matchability.matching.objective import disagreements, pair_table
 from matchability.matching.problem import comparable_layers, pose
 from matchability.matching.restarts import annealed, best_run, plain_faq
 from matchability.matching.result import Alignment
+from matchability.overlap import disagreements, pair_table
 from matchability.seeding import Seed, generator
 
 METHODS = {"auto": annealed, "faq": plain_faq}

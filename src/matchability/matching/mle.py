@@ -15,7 +15,7 @@ from matchability.graph import Graph, GraphLike
 from matchability.matching.exact import Optima, check_size, exact_match, exact_match_of_any
 from matchability.matching.faq import faq
 from matchability.matching.match import match
-from matchability.matching.objective import disagreements
+from matchability.overlap import disagreements
 from matchability.seeding import Seed, generator
 from matchability.simple import as_simple_pair
 

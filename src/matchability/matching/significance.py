@@ -6,7 +6,7 @@ from scipy.special import gammaln
 from matchability.feasibility.worst_case import look_alikes
 from matchability.graph import Graph
 from matchability.matching.likelihood import Model, weight_agreement
-from matchability.matching.objective import disagreements, edge_images
+from matchability.overlap import disagreements, edge_images
 
 # The shares of edges that might be copied, of which the likeliest is taken.
 COPIED_SHARES = np.append(np.linspace(0, 0.975, 40), 0.999)

@@ -53,16 +53,17 @@ def sweep(
     for vertex in range(n):
         inverse[mapping[vertex]] = vertex
     for vertex in range(n):
-        _book(a, b, scores, mapping, vertex, -1, 0.5, 1.0, held, rest)
+        _book(a, b, scores, mapping, vertex, vertex, 0.5, 1.0, held, rest)
     gains, listed, partners = np.zeros(n), np.zeros(n, np.bool_), np.empty(n + 1, np.int64)
     history = np.empty((len(betas), n), np.int64)
+    none = np.int64(0)  # a literal 0 would compile the callee a second time
     for turn, beta in enumerate(betas):
         for vertex in range(n):
             rest[vertex] -= 1
             if rest[vertex] > 0 or not movable[vertex]:
                 continue
             listed[vertex] = True
-            count = _gather(a, b, scores, vertex, mapping, inverse, gains, listed, partners, 0)
+            count = _gather(a, b, scores, vertex, mapping, inverse, gains, listed, partners, none)
             image = mapping[vertex]
             count = _gather(b, a, scores, image, inverse, identity, gains, listed, partners, count)
             for edge in range(a.indptr[vertex], a.indptr[vertex + 1]):
@@ -91,12 +92,13 @@ def sweep(
             rest[vertex] = -beta * best / 2 - NEGLIGIBLE / 2 if best < 0 and count else 0.0
             if chosen != vertex:
                 for sign in (-1.0, 1.0):
-                    _book(a, b, scores, mapping, vertex, -1, sign, sign, held, rest)
+                    _book(a, b, scores, mapping, vertex, vertex, sign, sign, held, rest)
                     _book(a, b, scores, mapping, chosen, vertex, sign, sign, held, rest)
                     if sign < 0:
                         mapping[vertex], mapping[chosen] = mapping[chosen], image
                 inverse[mapping[vertex]], inverse[image] = vertex, chosen
-        history[turn] = mapping
+        for vertex in range(n):  # a slice assignment takes longer to compile than all the rest
+            history[turn, vertex] = mapping[vertex]
     return history
 
 

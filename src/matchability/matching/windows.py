@@ -10,8 +10,8 @@ import scipy.sparse as sp
 from matchability.graph import Graph
 from matchability.matching.assignment import assign
 from matchability.matching.likelihood import Model
-from matchability.matching.objective import edge_images
 from matchability.matching.soft import Schedule, soft_assignment
+from matchability.overlap import edge_images
 
 WHOLE_CELLS = 10_200**2
 WINDOW = 6000

@@ -9,7 +9,7 @@ import numpy as np
 from matchability.graph import Graph
 from matchability.matching.faq import faq
 from matchability.matching.mle import maximum_likelihood
-from matchability.matching.objective import disagreements
+from matchability.overlap import disagreements
 
 EXACT, FROM_TRUTH, BLIND = "exact", "from the truth", "blind"
 Row = dict[str, Any]
