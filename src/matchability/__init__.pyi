@@ -9,8 +9,10 @@ from .graph import as_graph as as_graph
 from .io.read import read_graph as read_graph
 from .io.read import read_graph_file as read_graph_file
 from .io.write import write_graph as write_graph
+from .matching.exact import exact_match as exact_match
 from .matching.faq import faq as faq
 from .matching.match import match as match
+from .matching.mle import maximum_likelihood as maximum_likelihood
 from .matching.quadratic import quadratic_assignment as quadratic_assignment
 from .matching.result import Alignment as Alignment
 from .matching.result import Matching as Matching
