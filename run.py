@@ -62,6 +62,7 @@ def main(command="", *arguments):
         call("ruff", "check")
         call("ruff", "format", "--check")
         call("mypy")
+        call("lint-imports", "--no-cache")
         call("snakefmt", "--check", "Snakefile", "workflow")
         call("snakemake", "--lint")
     elif command in ("-h", "--help"):

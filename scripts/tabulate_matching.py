@@ -1,7 +1,7 @@
 """The tables behind Figures 4 and 5."""
 
-from matchability.experiments import average
 from matchability.io.output import write_table
+from matchability.replicates import average
 from matchability.workflow.job import start
 from matchability.workflow.results import read_result, read_results
 

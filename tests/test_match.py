@@ -11,6 +11,7 @@ from scipy.optimize import quadratic_assignment
 import matchability as mt
 from matchability import models
 from matchability.matching import windows
+from matchability.matching.match import find_mapping
 
 
 def matrix(rng, n, density, directed=False, weighted=False):
@@ -339,3 +340,15 @@ def test_a_failed_search_on_a_real_pair_is_not_confident(public_data):
     a, b = (mt.read_graph(folder / name, directed=True) for name in ("a.edges", "b.edges"))
     pairs = mt.match(a, b, restarts=2, seed=1).to_frame()
     assert pairs.confidence.sum() < (pairs.a == pairs.b).sum() + 10
+
+
+@pytest.mark.parametrize("options", [{"restarts": 1}, {"method": "faq"}])
+def test_a_single_search_is_still_checked_by_another(options):
+    a, b = (nx.planted_partition_graph(3, 50, 0.4, 0.02, seed=seed) for seed in (1, 2))
+    assert mt.match(a, b, seed=1, **options).confidence.max() < 0.5
+
+
+def test_the_mapping_alone_in_either_order():
+    a, b, truth = noisy_pair(lost=0.02, density=0.15)
+    assert list(find_mapping(a[:70, :70], b, seed=1)) == list(truth[:70])
+    assert list(find_mapping(b, a[:70, :70], seed=1)[truth]) == [*range(70), *[-1] * 10]

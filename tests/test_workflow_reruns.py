@@ -22,8 +22,6 @@ from matchability.workflow.deliverables import Deliverables
 pytestmark = pytest.mark.xdist_group("workflow")
 
 MATCHING = {"match": 4, "tabulate_matching": 1, "plot": 2, "compare": 1}
-# The tables of Figures 1 and 2 import `average`, from the module of the matching experiment.
-AVERAGING = {"tabulate_simulations": 2, "plot": 4}
 FIGURE4 = "results/tables/figure4.csv"
 
 
@@ -133,7 +131,7 @@ def test_a_networks_file(folder):
     [
         ("**/*.py", "\nimport ", "\n# A comment.\nimport ", {}),
         ("src/matchability/plots/style.py", "#0072B2", "#0072B3", {"plot": 5}),
-        ("src/matchability/matching/assignment.py", " += 1", " += 2", MATCHING | AVERAGING),
+        ("src/matchability/matching/assignment.py", " += 1", " += 2", MATCHING),
     ],
     ids=["a comment", "a colour", "a kernel"],
 )

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from matchability.experiments import average
 from matchability.models import setting_name
+from matchability.replicates import average
 
 # The stored panel "d=50" is d = 20, and the code rewires with 0.7 where its legend has 0.75.
 EDGES_PER_VERTEX = {"WS": 50, "d=5": 5, "d=50": 20}

@@ -15,7 +15,7 @@ A standard error is that of the difference between the two means.
 import numpy as np
 import pandas as pd
 
-from matchability.experiments import average
+from matchability.replicates import average
 
 COLUMNS = ["target", "subject", "cell", "ours", "published", "tolerance", "verdict"]
 NOT_SIMPLE = ["celegans", "arxiv"]  # as the authors stored them

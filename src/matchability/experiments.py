@@ -1,4 +1,4 @@
-"""One replicate of the matching experiment of Arroyo et al., and averages over replicates."""
+"""One replicate of the matching experiment of Arroyo et al.."""
 
 from dataclasses import dataclass
 
@@ -79,17 +79,3 @@ def accuracy_by_degree(graph: Graph, correct: np.ndarray) -> pd.DataFrame:
     percent = percent[percent * graph.n >= 100]
     top = percent * graph.n // 100
     return pd.DataFrame({"c": percent / 100, "accuracy": correct[ranked].cumsum()[top - 1] / top})
-
-
-def average(frame: pd.DataFrame, by: list[str], values: list[str]) -> pd.DataFrame:
-    """Average replicates. Columns: `by`; each of `values`, and it with `_se`; `replicates`.
-
-    Groups keep their order of first appearance. The standard error of one replicate is NaN.
-
-    >>> average(pd.DataFrame({"p": [0.1, 0.1], "accuracy": [0.5, 1.0]}), ["p"], ["accuracy"])
-         p  accuracy  accuracy_se  replicates
-    0  0.1      0.75         0.25           2
-    """
-    groups = frame.groupby(by, sort=False, dropna=False)
-    parts = [groups[values].mean(), groups[values].sem().add_suffix("_se")]
-    return pd.concat([*parts, groups.size().rename("replicates")], axis=1).reset_index()

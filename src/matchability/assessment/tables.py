@@ -6,9 +6,9 @@ from scipy.special import ndtri
 
 from matchability.assessment.noise import Noise
 from matchability.assessment.trials import Trials
-from matchability.experiments import average
 from matchability.feasibility.worst_case import look_alikes
 from matchability.graph import Graph
+from matchability.replicates import average
 
 CONFIDENCE = 0.95
 

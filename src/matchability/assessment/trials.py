@@ -11,7 +11,7 @@ import pandas as pd
 from matchability.assessment.noise import Noise
 from matchability.channel import corrupt
 from matchability.graph import Graph
-from matchability.matching.match import match
+from matchability.matching.match import find_mapping
 from matchability.seeding import derive_seed
 
 # Matching has collapsed once it gets less than this share of the ceiling.
@@ -78,7 +78,9 @@ def run_trials(
             if noise.chosen and accuracy < COLLAPSED * credit.mean():
                 break
     finally:
-        pool.shutdown(cancel_futures=True)
+        # After Ctrl-C, the caller need not wait for the trials in progress.
+        pool.shutdown(wait=False, cancel_futures=True)
+    pool.shutdown()
     table = pd.DataFrame(rows, columns=["p", "replicate", "accuracy", "hits"], dtype=float)
     return Trials(table.astype({"replicate": int}), np.reshape(found, (-1, graph.n)), replicates)
 
@@ -99,7 +101,5 @@ def _guess(
     """Return the vertex that each vertex was taken for. The matcher never sees the truth."""
     identity = lost, added, replicate
     noisy, truth = corrupt(graph, lost=lost, added=added, seed=derive_seed(seed, "b", *identity))
-    matching = match(
-        graph, noisy, restarts=restarts, threads=1, seed=derive_seed(seed, "match", *identity)
-    )
-    return np.argsort(truth)[matching.mapping]
+    mapping = find_mapping(graph, noisy, restarts, derive_seed(seed, "match", *identity))
+    return np.argsort(truth)[mapping]

@@ -70,7 +70,7 @@ def match(
     seed = secrets.randbits(48) if seed is None else seed
     first, second = (as_layers([*map(reader.read, paths)], name) for name, paths in files.items())
     sides = first[0], second[0], reader.encoding
-    given, guessed = (path and read_pairs(path, *sides) for path in (known, start))
+    given, guessed = (read_pairs(path, *sides) if path else None for path in (known, start))
     # An edge list has no vertex without edges, but a list of true pairs may name some.
     absent: list[str] = []
     true = read_pairs(truth, *sides, absent=absent) if truth else None

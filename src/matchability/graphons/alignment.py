@@ -12,7 +12,7 @@ import scipy.sparse as sp
 from matchability.graphons.graphon import StepGraphon, overlaps
 from matchability.graphons.spectral import equal_groups, leading_eigenpairs
 from matchability.matching.assignment import assign
-from matchability.matching.match import match
+from matchability.matching.match import find_mapping
 from matchability.matching.quadratic import quadratic_assignment
 
 EXACT_CELLS = 12
@@ -89,7 +89,7 @@ def couplings(a: StepGraphon, b: StepGraphon, rng: np.random.Generator) -> Itera
         yield count * left @ right[:, mapping].T
     if len(a.sizes) == len(b.sizes) and np.ptp([*a.sizes, *b.sizes]) < 1e-12:
         vertices = np.arange(len(a.sizes))
-        yield _in_order(a, b, vertices, match(a.values, b.values, restarts=1, seed=rng).mapping)
+        yield _in_order(a, b, vertices, find_mapping(a.values, b.values, seed=rng))
 
 
 def _in_order(a: StepGraphon, b: StepGraphon, first: np.ndarray, second: np.ndarray) -> sp.sparray:

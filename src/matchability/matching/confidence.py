@@ -42,12 +42,11 @@ class Judge:
         self.model = model
         self._orbits = _orbits(model.problem, 0), _orbits(model.problem, 1)
 
-    def verdict(self, runs: list[Run]) -> Verdict:
-        """Judge the first of these runs, which are in order of merit."""
-        model, best = self.model, runs[0]
+    def verdict(self, best: Run, confirming: Run) -> Verdict:
+        """Judge the best run, with the help of another."""
+        model = self.model
         problem, vertices = model.problem, np.arange(model.problem.n)
         isomorphic = model.is_isomorphism(best.mapping)
-        confirming = runs[1] if len(runs) > 1 else best
         answer = sp.csr_array((np.ones(problem.n), (vertices, best.mapping)))
         rows, columns = (answer + best.marginals + confirming.marginals).tocoo().coords
         first, second = (

@@ -8,8 +8,8 @@ import scipy.sparse as sp
 from matchability.errors import InputError
 from matchability.graph import Graph, GraphLike
 from matchability.matching.likelihood import Model
-from matchability.matching.problem import comparable_layers, pose
-from matchability.matching.restarts import annealed, best_run, plain_faq
+from matchability.matching.problem import Problem, comparable_layers, pose
+from matchability.matching.restarts import annealed, best_run, plain_faq, ranked
 from matchability.matching.result import Alignment
 from matchability.overlap import disagreements, pair_table
 from matchability.seeding import Seed, generator
@@ -45,7 +45,8 @@ def match(
     - `start`: a guess, which may be wrong. Pairs, a mapping with −1 for no guess, or a matrix.
     - `method`: "auto", or "faq" for plain FAQ from the barycentre.
     - `restarts`: how many searches to run, of which the best is kept. By default they go on until
-      two agree, and FAQ runs once. The result does not depend on `threads`.
+      two agree, and FAQ runs once. A single one is checked by another, for the confidence
+      alone. The result does not depend on `threads`.
 
     >>> from matchability import corrupt, models
     >>> a = models.gnp(100, 0.1, seed=1)
@@ -60,17 +61,12 @@ def match(
         if count is not None and not (isinstance(count, int | np.integer) and count > 0):
             raise InputError(f"{name} must be a whole number from 1 up, not {count!r}")
     layers, notes = comparable_layers(a, b)
-    _check_size(layers)
     first, second = layers[0]
-    problem = pose(layers, known, similarity, start)
-    # A stream of its own: the first draw from the same seed is the shuffle that `corrupt` made.
-    rng = generator(seed).spawn(1)[0]
-    # Ties go by vertex order, which would favour a truth that follows the order of the files.
-    order = rng.permutation(problem.n)
+    problem, order, rng = _shuffled_problem(layers, seed, known, similarity, start)
     pairs, probabilities = sp.eye_array(0, format="csr"), sp.csr_array((0, 0))
     table, iterations, related = np.zeros((2, 2), int), 0, False
     if problem.size:
-        model = Model(problem.reordered(order))
+        model = Model(problem)
         restarts = restarts or (1 if method == "faq" else None)
         run, verdict = best_run(model, METHODS[method], restarts, threads, rng)
         pairs = sp.eye_array(problem.n, format="csr")[order[run.mapping]]
@@ -101,6 +97,38 @@ def match(
         notes=tuple(notes),
         alternatives=probabilities,
     )
+
+
+def find_mapping(a: GraphLike, b: GraphLike, restarts: int = 1, seed: Seed = None) -> np.ndarray:
+    """Return only the mapping of `match`, on one thread, which saves the work of confirming it."""
+    layers, _ = comparable_layers(a, b)
+    problem, order, rng = _shuffled_problem(layers, seed)
+    mapping = np.full(layers[0][0].n, -1)
+    if problem.size:
+        model, generators = Model(problem), rng.spawn(restarts)
+        runs = [annealed(model, index, generators[index]) for index in range(restarts)]
+        partners = order[ranked(model, annealed, runs)[0].mapping[: problem.size]]
+        if len(mapping) == problem.size:
+            return partners
+        mapping[partners] = np.arange(problem.size)
+    return mapping
+
+
+def _shuffled_problem(
+    layers: list[tuple[Graph, Graph]],
+    seed: Seed,
+    known: Any = None,
+    similarity: Any = None,
+    start: Any = None,
+) -> tuple[Problem, np.ndarray, np.random.Generator]:
+    """Pose the problem with the larger graph's vertices in a random order, which is returned."""
+    _check_size(layers)
+    problem = pose(layers, known, similarity, start)
+    # A stream of its own: the first draw from the same seed is the shuffle that `corrupt` made.
+    rng = generator(seed).spawn(1)[0]
+    # Ties go by vertex order, which would favour a truth that follows the order of the files.
+    order = rng.permutation(problem.n)
+    return problem.reordered(order), order, rng
 
 
 def _check_size(layers: list[tuple[Graph, Graph]]) -> None:

@@ -14,7 +14,7 @@ from matchability.errors import InputError
 from matchability.graph import Graph, GraphLike
 from matchability.matching.exact import Optima, check_size, exact_match, exact_match_of_any
 from matchability.matching.faq import faq
-from matchability.matching.match import match
+from matchability.matching.match import find_mapping, match
 from matchability.overlap import disagreements
 from matchability.seeding import Seed, generator
 from matchability.simple import as_simple_pair
@@ -75,7 +75,7 @@ def maximum_likelihood(
     if exact:
         check_size(a.n)
     rng = generator(seed)
-    heuristic = None if exact else partial(match, restarts=restarts, seed=rng)
+    heuristic = None if exact else partial(_heuristic, restarts=restarts, rng=rng)
     if p is None and lost is None and added is None:
         if heuristic:
             optima, mapping = None, _match_either_side(a, b, heuristic)
@@ -88,6 +88,10 @@ def maximum_likelihood(
         optima, mapping = _with_rates(a, b, *channel_rates(a.n, p, lost, added), heuristic, rng)
         likelihood = log_likelihood(a, b, mapping, p, lost=lost, added=added)
     return Estimate(mapping, likelihood, estimate_rates(a, b, mapping).p, optima)
+
+
+def _heuristic(a: Graph, b: Graph, restarts: int | None, rng: np.random.Generator) -> np.ndarray:
+    return find_mapping(a, b, restarts, rng) if restarts else match(a, b, seed=rng).mapping
 
 
 def _with_rates(
@@ -110,7 +114,7 @@ def _with_rates(
     if not heuristic:
         optima = exact_match(target, b, costs)
         return optima, rng.choice(optima.mappings)
-    mapping = heuristic(target, b).mapping
+    mapping = heuristic(target, b)
     if costs is not None:
         gains = costs * (2 * target.adjacency.toarray() - 1)
         candidates = [mapping, faq(gains, b, start=mapping).mapping]
@@ -142,7 +146,7 @@ def _match_either_side(a: Graph, b: Graph, heuristic: Callable) -> np.ndarray:
     for flipped in sorted(floors, key=floors.__getitem__):
         if floors[flipped] < least:
             side = complement(b) if flipped else b
-            mapping = heuristic(a, side).mapping
+            mapping = heuristic(a, side)
             if (count := disagreements(a, side, mapping)) < least:
                 least, best = count, mapping
     return best

@@ -57,32 +57,39 @@ def best_run(
     limit += limit % 2 * (restarts is None)
     batch = limit if restarts or problem.n < TINY else 2
     workers = min(threads or os.cpu_count() or 1, max(2, CELLS_AT_ONCE // cells))
-    generators, judge = rng.spawn(limit + 1), Judge(model)
-    objective = problem.objective if method is plain_faq else model.objective()
+    generators, judge = rng.spawn(limit + 2), Judge(model)
     runs: list[Run] = []
     pool = ThreadPoolExecutor(workers)
     try:
+        checker = pool.submit(annealed, model, 1, generators[1]) if limit == 1 else None
         while True:
             indices = range(len(runs), len(runs) + batch)
             runs += pool.map(lambda index: method(model, index, generators[index]), indices)
-            runs.sort(key=lambda run: -objective(run.mapping))
-            if method is annealed and not model.is_isomorphism(runs[0].mapping):
-                runs[0] = _isomorphism(model, runs[0]) or runs[0]
-            leaders = runs[:2]
-            if len(runs) > 1 and _far_ahead(model, *leaders):
+            runs = ranked(model, method, runs)
+            leaders = [runs[0], checker.result()] if checker else runs[:2]
+            if _far_ahead(model, *leaders):
                 # The others failed, so a search from its roots has to confirm it instead.
                 schedule = replace(SCHEDULES[1], jitter=JITTER)
                 again = pool.submit(search, model, schedule, generators[-1], runs[0]).result()
                 leaders = [runs[0], again]
                 if method is annealed:
-                    leaders.sort(key=lambda run: -objective(run.mapping))
+                    leaders = ranked(model, method, leaders)
                 runs[0] = leaders[0]
-            verdict = judge.verdict(leaders)
+            verdict = judge.verdict(*leaders)
             if len(runs) >= limit or (verdict.trust == 1 and verdict.agreement >= CONFIRMED):
                 return runs[0], verdict
     finally:
         model.abandoned = True
         pool.shutdown(cancel_futures=True)
+
+
+def ranked(model: Model, method: Method, runs: list[Run]) -> list[Run]:
+    """Sort the runs by the objective, best first."""
+    objective = model.problem.objective if method is plain_faq else model.objective()
+    best, *others = sorted(runs, key=lambda run: -objective(run.mapping))
+    if method is annealed and not model.is_isomorphism(best.mapping):
+        best = _isomorphism(model, best) or best
+    return [best, *others]
 
 
 def annealed(model: Model, index: int, rng: np.random.Generator) -> Run:

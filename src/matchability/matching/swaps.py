@@ -56,7 +56,7 @@ def sweep(
         _book(a, b, scores, mapping, vertex, vertex, 0.5, 1.0, held, rest)
     gains, listed, partners = np.zeros(n), np.zeros(n, np.bool_), np.empty(n + 1, np.int64)
     history = np.empty((len(betas), n), np.int64)
-    none = np.int64(0)  # a literal 0 would compile the callee a second time
+    none = n - n  # a literal 0 would compile the callee a second time
     for turn, beta in enumerate(betas):
         for vertex in range(n):
             rest[vertex] -= 1

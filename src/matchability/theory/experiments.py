@@ -10,7 +10,6 @@ import pandas as pd
 from matchability import models
 from matchability.channel import BlockRates, corrupt
 from matchability.errors import InputError
-from matchability.experiments import average
 from matchability.feasibility import corollaries
 from matchability.feasibility.bounds import noise_bound
 from matchability.feasibility.conditions import failure_bounds, proof_bound, rival_probability
@@ -18,6 +17,7 @@ from matchability.feasibility.enumeration import all_shuffles
 from matchability.feasibility.worst_case import worst_swap
 from matchability.graph import Graph
 from matchability.matching.exact import exact_match
+from matchability.replicates import average
 from matchability.seeding import Seed, generator
 from matchability.theory.trials import EXACT, Row, Trials, swap_margin
 
