@@ -150,7 +150,7 @@ def _symmetry_reason(graph: Graph, vertices: pd.DataFrame) -> str:
             shape = "The graph looks the same from every vertex"
         return f"{shape}, so all {n:,} vertices are interchangeable."
     if degrees.max() == sizes.max() == n - 1 and degrees.sum() == 2 * (n - 1):
-        return f"The graph is a star: all {n - 1:,} vertices but the hub are interchangeable."
+        return f"The graph is a star: its {n - 1:,} leaves are interchangeable."
     distinct = (sizes == 1).sum()
     exposed = f" The other {distinct:,} may still be identified." if distinct else ""
     return (

@@ -16,10 +16,7 @@ MAX_LEVELS = 100
 # One and three times each power of ten, then steps of 0.1.
 FLIP_LADDER = [float(f"{digit}e{power}") for power in range(-12, -1) for digit in (1, 3)]
 FLIP_LADDER += [0.1, 0.2, 0.3, 0.4]
-EDGE_SHARES = {
-    "delete": [0.01, 0.03, 0.1, 0.3, 0.5, 0.7],
-    "rewire": [0.01, 0.03, 0.1, 0.2, 0.3, 0.5],
-}
+EDGE_SHARES = [0.01, 0.1, 0.3, 0.5, 0.7, 0.9]
 # Sparse random graphs are not known to be matchable in polynomial time once the correlation of
 # their edges is below about 0.58. Real networks, with their hubs, last longer.
 LEAST_CORRELATION = 1 / 3
@@ -53,7 +50,7 @@ def noise_levels(
     chosen = p is None and lost is None and added is None
     if lost is None and added is None:
         if p is None:
-            p = suited_flips(graph) if kind == "flip" else EDGE_SHARES[kind]
+            p = suited_flips(graph) if kind == "flip" else EDGE_SHARES
         levels = _rates("p", p)
         per_level = {"flip": 1, "delete": 0, "rewire": edges / max(gaps, 1)}[kind]
         table = pd.DataFrame(

@@ -110,7 +110,7 @@ def _drawing(assessment: Assessment) -> dict[str, Any] | None:
         "vertices": vertices.itertuples(),
         "edges": "".join("M{} {}L{} {}".format(*line) for line in lines),
         "radius": np.clip(80 / np.sqrt(graph.n), 4.5, 13).round(1),
-        "opacity": np.clip(4 / np.sqrt(graph.m + 1), 0.06, 0.5).round(2),
+        "opacity": np.clip(4 / np.sqrt(graph.m + 1), 0.15, 0.5).round(2),
     }
 
 
