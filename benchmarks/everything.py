@@ -3,7 +3,7 @@
 Usage: python benchmarks/everything.py [NAME ...]
 
 Each call runs on one thread in a process of its own, after the kernels are compiled, and is stopped
-after a minute. Peers run at the usual size. Prints the slowest kind of graph for each function, and
+after 30 seconds. Peers run at the usual size. Prints the slowest kind of graph for each function, and
 writes every measurement to everything.csv. The peers need NetworkX and cutnorm.
 """
 
@@ -27,7 +27,7 @@ from matchability import graphons, models
 from matchability.feasibility.symmetry import orbits
 from matchability.feasibility.worst_case import worst_shuffles
 
-SECONDS = 60
+SECONDS = 30
 
 
 def cliques_on_a_ring(n):
@@ -37,7 +37,7 @@ def cliques_on_a_ring(n):
 
 # About 5n edges each, so the dense graph has fewer vertices.
 KINDS = {
-    "sparse": lambda n: models.gnm(n, 5, seed=1),
+    "sparse": lambda n: models.gnm(n, min(5, n // 4), seed=1),
     "dense": lambda n: models.gnp(int((33 * n) ** 0.5), 0.3, seed=1),
     "heavy-tailed": lambda n: models.preferential_attachment(n, 5, 1, seed=1),
     "symmetric": cliques_on_a_ring,
@@ -110,8 +110,8 @@ FUNCTIONS = {
         lambda a: a.to_igraph().automorphism_group,
     ),
     "worst_shuffles": (2000, lambda a: call(worst_shuffles, a, seed=1)),
-    "faq": (400, lambda a: call(mt.faq, a, noisy(a)), "SciPy", scipy_faq),
-    "match": (400, lambda a: call(mt.match, a, noisy(a), threads=1, seed=1), "SciPy", scipy_faq),
+    "faq": (200, lambda a: call(mt.faq, a, noisy(a)), "SciPy", scipy_faq),
+    "match": (200, lambda a: call(mt.match, a, noisy(a), threads=1, seed=1), "SciPy", scipy_faq),
     "quadratic_assignment": (
         100,
         lambda a: call(mt.quadratic_assignment, *costs(a), seed=1),

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
-from matchability.matching.assignment import assign
+from matchability.matching.assignment import assign, rank_one_prices
 
 KINDS = {
     "distinct": lambda rng, shape: rng.normal(size=shape),
@@ -17,8 +17,8 @@ KINDS = {
 }
 
 
-def assert_optimal(gains):
-    columns = assign(gains)
+def assert_optimal(gains, prices=None):
+    columns = assign(gains, prices)
     rows = np.flatnonzero(columns >= 0)
     assert len(set(columns[rows])) == len(rows) == min(gains.shape)
     best = gains[linear_sum_assignment(gains, maximize=True)].sum(dtype=float)
@@ -33,6 +33,12 @@ def test_total_equals_scipys_for_any_shape(kind, rows, columns, seed):
 @pytest.mark.parametrize("kind", KINDS)
 def test_total_equals_scipys_across_several_blocks(kind):
     assert_optimal(KINDS[kind](np.random.default_rng(0), (600, 600)))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_starting_prices_change_no_total(kind):
+    gains = KINDS[kind](np.random.default_rng(0), (90, 90))
+    assert_optimal(gains, rank_one_prices(gains))
 
 
 def test_more_cells_than_a_32_bit_index_holds():

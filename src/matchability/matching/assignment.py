@@ -8,24 +8,37 @@ from matchability.compiled import kernel
 BLOCK = 256
 
 
-def assign(gains: np.ndarray) -> np.ndarray:
+def assign(gains: np.ndarray, prices: np.ndarray | None = None) -> np.ndarray:
     """Return each row's column in an assignment of the largest total gain; −1 for rows left over.
 
     The gains must be finite. Ties go by column order alone, never to the diagonal or to an earlier
-    answer, so shuffling the columns removes all bias.
+    answer, so shuffling the columns removes all bias. For a square matrix, `prices` is a guess at the
+    columns' dual values, which only saves time.
 
     >>> assign(np.array([[2.0, 1.0], [5.0, 1.0]]))
     array([1, 0])
     """
     if gains.shape[0] <= gains.shape[1]:
-        return _assign(np.ascontiguousarray(gains))
+        guess = np.zeros(gains.shape[1]) if prices is None else prices.copy()
+        return _assign(np.ascontiguousarray(gains), guess)
     columns = np.full(len(gains), -1)
     columns[assign(gains.T)] = np.arange(gains.shape[1])
     return columns
 
 
+def rank_one_prices(gains: np.ndarray) -> np.ndarray:
+    """Return the optimal prices of the rank-one matrix with these row and column sums."""
+    rows, columns = (gains.sum(axis=axis, dtype=np.float64) for axis in (1, 0))
+    prices, total = np.zeros(len(columns)), rows.sum()
+    if abs(total) > 0.1 * np.abs(rows).sum():
+        # Sorted rows take sorted columns, and each would just as soon have the one before.
+        order = np.argsort(columns)
+        prices[order[1:]] = np.cumsum(np.sort(rows / total)[1:] * np.diff(columns[order]))
+    return prices
+
+
 @kernel
-def _assign(gains: np.ndarray) -> np.ndarray:
+def _assign(gains: np.ndarray, prices: np.ndarray) -> np.ndarray:
     """Add the rows one by one, each along a shortest path to a free column.
 
     Gradients of sparse graphs are full of ties. Prices that start at zero keep those ties, and a
@@ -33,7 +46,7 @@ def _assign(gains: np.ndarray) -> np.ndarray:
     """
     rows, columns = gains.shape
     column_of, row_of = np.full(rows, -1), np.full(columns, -1)
-    prices, distances = np.zeros(columns), np.empty(columns)
+    distances = np.empty(columns)
     taken = np.zeros(columns, np.float32)  # infinite once a column has a row
     # The search's log: the row scanned at each step, and the column that it then settled.
     scanned, offsets = np.empty(rows, np.int64), np.empty(rows)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from matchability.errors import InputError
 from matchability.graph import GraphLike, as_graph
-from matchability.matching.assignment import assign
+from matchability.matching.assignment import assign, rank_one_prices
 from matchability.matching.gradient import Gradient
 from matchability.matching.objective import Objective
 from matchability.matching.result import Matching
@@ -111,8 +111,10 @@ def frank_wolfe(
     linear = 0.0 if objective.linear is None else iterate.inner(objective.linear)
     value = iterate.inner(gradient.matrix) + linear / 2
     squared_norm = spread**2 + (1 - spread) * (2 * spread + (1 - spread) * n)
+    # At the barycentre the gradient has rank one, the slowest case for prices that start at zero.
+    prices = rank_one_prices(gradient.matrix) if spread else None
     while True:
-        target = assign(gradient.matrix)
+        target, prices = assign(gradient.matrix, prices), None
         mixed = gradient.matrix[rows, target].sum(dtype=np.float64) + linear / 2
         at_target = objective(target)
         # Along the segment, the objective grows by slope · step + curvature · step².

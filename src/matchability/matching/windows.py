@@ -91,13 +91,15 @@ class Windows:
             self.rng,
             self.model.stop_if_abandoned,
         )
-        partners = columns[assign(probabilities)]
+        row, column = np.nonzero(probabilities > LEAST_PROBABILITY)
+        likely = probabilities[row, column], (rows[row], columns[column])
+        # Rounding turns the near ties of symmetric vertices into exact ones, which cost no time.
+        probabilities *= 4096
+        partners = columns[assign(np.rint(probabilities, out=probabilities))]
         # Vertices outside the window that lose their partner take the ones set free.
         mapping, outside = mapping.copy(), ~np.isin(np.arange(len(mapping)), rows)
         mapping[outside & np.isin(mapping, partners)] = np.setdiff1d(mapping[rows], partners)
         mapping[rows] = partners
-        row, column = np.nonzero(probabilities > LEAST_PROBABILITY)
-        likely = probabilities[row, column], (rows[row], columns[column])
         earlier = sp.diags_array(outside.astype(float)) @ self.likely
         self.likely = earlier + sp.csr_array(likely, shape=earlier.shape)
         self.steps += steps
