@@ -113,7 +113,7 @@ FUNCTIONS = {
     "faq": (200, lambda a: call(mt.faq, a, noisy(a)), "SciPy", scipy_faq),
     "match": (200, lambda a: call(mt.match, a, noisy(a), threads=1, seed=1), "SciPy", scipy_faq),
     "quadratic_assignment": (
-        100,
+        40,
         lambda a: call(mt.quadratic_assignment, *costs(a), seed=1),
         "SciPy, 30 starts",
         lambda a: call(thirty_scipy_starts, *costs(a)),
@@ -129,7 +129,7 @@ FUNCTIONS = {
     ),
     "graphons.estimate": (1000, lambda a: call(graphons.estimate, a)),
     "graphons.cut_norm": (
-        300,
+        200,
         lambda a: call(graphons.cut_norm, dense(a) - dense(a).mean()),
         "cutnorm",
         lambda a: call(compute_cutnorm, dense(a), np.full((a.n, a.n), dense(a).mean())),

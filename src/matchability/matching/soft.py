@@ -59,8 +59,8 @@ def soft_assignment(
 ) -> tuple[np.ndarray, int]:
     """Return the match probabilities, and the number of steps taken.
 
-    `a` must not be the larger graph. `prior` is added to the evidence, and half of the first S is
-    `start`. The memory is three single-precision matrices.
+    `a` must not be the larger graph. `prior` is added to the evidence, and `start` is half of the
+    first S and then worth up to one nat, which settles ties. The memory is three single-precision matrices.
     """
     rows, columns = views[0].a.shape[0], views[0].b.shape[0]
     probabilities = rng.random((rows, columns), dtype=np.float32)
@@ -81,6 +81,8 @@ def soft_assignment(
     for step, beta in enumerate(betas, start=1):
         before_step()
         evidence[:] = 0 if prior is None else prior
+        if start is not None:
+            evidence[entries.row, entries.col] += entries.data
         for side in sides:
             add_evidence(evidence, probabilities, workspace, *side)
         if blend_balanced(probabilities, evidence, beta, potentials) > SETTLED:

@@ -5,7 +5,6 @@ import numpy as np
 from matchability.compiled import kernel
 
 
-@kernel
 def tabu_search(
     flow: np.ndarray, distance: np.ndarray, start: np.ndarray, moves: int, rng: np.random.Generator
 ) -> np.ndarray:
@@ -15,14 +14,22 @@ def tabu_search(
     unless it sets a record. The cost of every swap is kept in a table, which a move changes by a
     term of rank two, so a move takes n² steps and not n³.
     """
+    # [i, l]: the cost of i's flows if it alone moved to l
+    placed_cost = flow @ distance[:, start].T + flow.T @ distance[start]
+    return _search(flow, distance, placed_cost, start, moves, rng)
+
+
+@kernel
+def _search(
+    flow: np.ndarray,
+    distance: np.ndarray,
+    placed_cost: np.ndarray,
+    start: np.ndarray,
+    moves: int,
+    rng: np.random.Generator,
+) -> np.ndarray:
     n = len(start)
     place, best = start.copy(), start.copy()
-    placed_cost = np.zeros((n, n))  # [i, l]: the cost of i's flows if it alone moved to l
-    for i in range(n):
-        for k in range(n):
-            for location in range(n):
-                placed_cost[i, location] += flow[i, k] * distance[location, place[k]]
-                placed_cost[i, location] += flow[k, i] * distance[place[k], location]
     changes, banned_until = np.zeros((n, n)), np.zeros((n, n), np.int64)
     for i in range(n):
         _price_swaps(flow, distance, place, placed_cost, changes, i)
