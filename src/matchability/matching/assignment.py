@@ -12,8 +12,8 @@ def assign(gains: np.ndarray, prices: np.ndarray | None = None) -> np.ndarray:
     """Return each row's column in an assignment of the largest total gain; −1 for rows left over.
 
     The gains must be finite. Ties go by column order alone, never to the diagonal or to an earlier
-    answer, so shuffling the columns removes all bias. For a square matrix, `prices` is a guess at the
-    columns' dual values, which only saves time.
+    answer, so shuffling the columns removes all bias. For a square matrix, `prices` is a guess at
+    the columns' dual values, which only saves time.
 
     >>> assign(np.array([[2.0, 1.0], [5.0, 1.0]]))
     array([1, 0])

@@ -42,18 +42,22 @@ def look_alike_ratio(model: Model, mapping: np.ndarray) -> float:
 
     Unrelated graphs with the same geometry or clusters can agree on most edges. But then a vertex's
     partner is no more like it than some other vertex of its own graph is, and this is about 2.
+    The least over the views and graphs is returned, or the first that is below 1.
     """
-    size = model.problem.size
-    ratios = []
-    for view in model.views if size > 2 else []:
-        matched = view.restricted(np.arange(size), mapping[:size])
-        a, b = (Graph.from_matrix(matrix).simple() for matrix in (matched.a, matched.b))
-        if a.m and b.m:
-            apart = 2 * disagreements(a, b, np.arange(size))
-            ratios.append(apart / max(1, *(look_alikes(x).distance.sum() for x in (a, b))))
-        if ratios and ratios[-1] < 1:
-            break
-    return min(ratios, default=0.0)
+    problem, least = model.problem, np.inf
+    for view in model.views if problem.size > 2 else []:
+        a, b = problem.supports
+        images = mapping
+        if len(model.views) > 1 or problem.size < problem.n:
+            images = np.arange(problem.size)
+            matched = view.restricted(images, mapping[images])
+            a, b = (Graph.from_matrix(matrix).simple() for matrix in (matched.a, matched.b))
+        apart = 2 * disagreements(a, b, images)
+        for graph in (a, b) if a.m and b.m else ():
+            least = min(least, apart / max(1, look_alikes(graph).distance.sum()))
+            if least < 1:
+                return least
+    return least if least < np.inf else 0.0
 
 
 def _information(first: np.ndarray, second: np.ndarray) -> float:

@@ -60,7 +60,8 @@ def soft_assignment(
     """Return the match probabilities, and the number of steps taken.
 
     `a` must not be the larger graph. `prior` is added to the evidence, and `start` is half of the
-    first S and then worth up to one nat, which settles ties. The memory is three single-precision matrices.
+    first S and then worth up to one nat, which settles ties. The memory is three
+    single-precision matrices.
     """
     rows, columns = views[0].a.shape[0], views[0].b.shape[0]
     probabilities = rng.random((rows, columns), dtype=np.float32)
