@@ -7,6 +7,7 @@ import scipy.sparse as sp
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import quadratic_assignment
+from scipy.stats import mannwhitneyu
 
 import matchability as mt
 from matchability import models
@@ -352,3 +353,14 @@ def test_the_mapping_alone_in_either_order():
     a, b, truth = noisy_pair(lost=0.02, density=0.15)
     assert list(find_mapping(a[:70, :70], b, seed=1)) == list(truth[:70])
     assert list(find_mapping(b, a[:70, :70], seed=1)[truth]) == [*range(70), *[-1] * 10]
+
+
+def test_renumbering_the_vertices_leaves_the_accuracy_the_same_in_distribution():
+    karate = mt.as_graph(igraph.Graph.Famous("Zachary"))
+    noisy, truth = mt.corrupt(karate, lost=0.05, seed=1)
+    aligned = noisy.subgraph(truth)
+    accuracies = [
+        [(find_mapping(karate, b, seed=seed) == answer).mean() for seed in range(25)]
+        for b, answer in ((noisy, truth), (aligned, np.arange(34)))
+    ]
+    assert mannwhitneyu(*accuracies).pvalue > 0.01
