@@ -99,3 +99,9 @@ def test_bad_input_is_named():
         corollaries.make_matchable(ASYMMETRIC, 0.1)
     with pytest.raises(mt.InputError, match="p must be from 0 to ½"):
         corollaries.bernoulli_ratio(100, 0.5, 0.6)
+
+
+@pytest.mark.parametrize("k0", [1, 7, 2.5])
+def test_a_bad_k0_is_named(k0):
+    with pytest.raises(mt.InputError, match="k0 must be a whole number from 2 to the 6"):
+        conditions.consistency(ASYMMETRIC, 0.05, k0=k0)

@@ -145,3 +145,12 @@ def test_limits_and_bad_input_are_named():
         exact_match(np.zeros((2, 2)), np.zeros((2, 2)), -np.ones((2, 2)))
     with pytest.raises(mt.InputError, match="must be a permutation"):
         log_likelihood(np.zeros((2, 2)), np.zeros((2, 2)), [0, 0], 0.1)
+
+
+@pytest.mark.parametrize("p", [0.1, None])
+def test_a_cut_short_list_of_optima_does_not_favour_the_labels(p):
+    star = mt.Graph.from_edges(10, [(0, leaf) for leaf in range(1, 10)])
+    estimates = [maximum_likelihood(star, star, p, seed=seed) for seed in range(5)]
+    assert not any(estimate.optima.complete for estimate in estimates)
+    assert all(estimate.mapping[0] == 0 for estimate in estimates)
+    assert len({estimate.mapping[1] for estimate in estimates}) > 2

@@ -6,6 +6,7 @@ and one for failure the least. The estimate is the mapping with the fewest disag
 """
 
 from dataclasses import dataclass
+from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -72,6 +73,8 @@ def consistency(
     """
     graph = as_simple_graph(a, least=2)
     _, largest = _rates_to_half(graph.n, p, lost, added)
+    if not (isinstance(k0, Integral) and 2 <= k0 <= graph.n):
+        raise InputError(f"k0 must be a whole number from 2 to the {graph.n} vertices, not {k0!r}")
     worst = _worst_from(graph, k0, seed)
     exponents = -xlogy(worst["minimum"], 4 * largest * (1 - largest))
     return _least(worst, abs(exponents) / (6 * worst["k"] * np.log(graph.n)), graph.n)

@@ -1,7 +1,7 @@
 """The maximum likelihood estimate of the channel's permutation (Section 2 of Arroyo et al.)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -28,7 +28,8 @@ class Estimate:
     """The most likely `mapping` found, its `log_likelihood`, and `p`, the share of pairs it flips.
 
     `optima` holds all the maximisers, of which `mapping` is a random one. It is None if a heuristic
-    stood in for the exact search; a more likely mapping may then exist.
+    stood in for the exact search; a more likely mapping may then exist. If the list is cut short,
+    the choice need not be uniform, but it never depends on how `b` is labelled.
     """
 
     mapping: np.ndarray
@@ -80,14 +81,25 @@ def maximum_likelihood(
         if heuristic:
             optima, mapping = None, _match_either_side(a, b, heuristic)
         else:
-            optima = exact_match_of_any([a, complement(a)], b)
-            mapping = rng.choice(optima.mappings)
+            optima, mapping = _exactly([a, complement(a)], b, None, rng)
         likelihood = profile_log_likelihood(a, b, mapping)
     else:
         p = 0.0 if p is None else p
         optima, mapping = _with_rates(a, b, *channel_rates(a.n, p, lost, added), heuristic, rng)
         likelihood = log_likelihood(a, b, mapping, p, lost=lost, added=added)
     return Estimate(mapping, likelihood, estimate_rates(a, b, mapping).p, optima)
+
+
+def _exactly(
+    targets: list[Graph], b: Graph, costs: np.ndarray | None, rng: np.random.Generator
+) -> tuple[Optima, np.ndarray]:
+    """Search a relabelled `b`: a list of optima that is cut short favours the first labels."""
+    order = rng.permutation(b.n)
+    found = exact_match_of_any(targets, b.subgraph(order), costs)
+    mappings = order[found.mappings]
+    if len(mappings) > 1:
+        mappings = mappings[np.lexsort(mappings.T[::-1])]
+    return replace(found, mappings=mappings), rng.choice(mappings)
 
 
 def _heuristic(a: Graph, b: Graph, restarts: int | None, rng: np.random.Generator) -> np.ndarray:
@@ -112,8 +124,7 @@ def _with_rates(
     else:
         target, costs = _weighted_objective(a, lost, added)
     if not heuristic:
-        optima = exact_match(target, b, costs)
-        return optima, rng.choice(optima.mappings)
+        return _exactly([target], b, costs, rng)
     mapping = heuristic(target, b)
     if costs is not None:
         gains = costs * (2 * target.adjacency.toarray() - 1)

@@ -95,7 +95,8 @@ def above_half(trials: Trials) -> Iterator[Row]:
     """Section 2: above ½ the estimate matches to the complement, even if p is unknown."""
     for p in (0, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 1):
         told = {"Known p": p, "Unknown p": None, "Fewest disagreements": 0}
-        for n, exact in ((trials.exact_vertices, True), (trials.vertices, False)):
+        # Few replicates are blind, and a search near its limit finds all or nothing: take 5 graphs.
+        for n, exact in [(trials.exact_vertices, True)] + 5 * [(trials.vertices, False)]:
             a = models.gnp(n, 0.4, trials.rng)
             pair = a, *corrupt(a, p, seed=trials.rng)
             for series, rate in told.items():
