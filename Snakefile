@@ -21,13 +21,7 @@ rule all:
     """Every table and figure of the paper, and the comparison with the authors' numbers."""
     default_target: True
     input:
-        TABLE1,
-        FIGURE1,
-        FIGURE2,
-        FIGURE3,
-        FIGURE4,
-        FIGURE5,
-        COMPARISON,
+        *made_or_reported(TABLE1, FIGURE1, FIGURE2, FIGURE3, FIGURE4, FIGURE5, COMPARISON),
 
 
 rule table1:

@@ -7,6 +7,7 @@ python3 run.py paper [Snakemake's arguments]    the whole paper
 python3 run.py lint                             the style and type checks
 """
 
+import argparse
 import hashlib
 import os
 import subprocess
@@ -45,6 +46,15 @@ def become(module, *arguments):
     os.execv(BIN / "python", [BIN / "python", "-m", module, *arguments])
 
 
+def with_configs(base, arguments):
+    """End the options with one list of all config files: Snakemake keeps only the last list."""
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="+", action="extend", default=base)
+    files = parser.parse_known_args(arguments[:end])[0].configfile
+    return [*arguments[:end], *(["--configfile", *files] if files else []), *arguments[end:]]
+
+
 def main(command="", *arguments):
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"matchability needs Python 3.11 or later, not {sys.version.split()[0]}")
@@ -55,8 +65,8 @@ def main(command="", *arguments):
         become("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadgroup", *arguments)
     elif command in ("quick", "paper"):
         install(None)
-        config = ["--configfile=config/quick.yaml"] if command == "quick" else []
-        become("snakemake", *config, "--profile=profiles/local", *arguments)
+        base = ["config/quick.yaml"] if command == "quick" else []
+        become("snakemake", "--profile=profiles/local", *with_configs(base, arguments))
     elif command == "lint":
         install("lint")
         call("ruff", "check")

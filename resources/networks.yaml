@@ -2,6 +2,7 @@
 # All but yeast are copies of files at https://websites.umich.edu/~mejn/netdata/.
 # `vertices` only sizes the jobs.
 karate:
+  label: Karate
   credit: Karate club; Zachary (1977)
   terms: Free for scientific use
   file: karate.gml
@@ -9,6 +10,7 @@ karate:
   sha256: f05e321c94b00a5cceab44671a65c34632aac7b152479ba619354be149ba8beb
   vertices: 34
 celegans:
+  label: C. elegans
   credit: C. elegans neurons; White et al. (1986), compiled by Watts and Strogatz (1998)
   terms: Free for scientific use
   file: celegansneural.gml
@@ -16,6 +18,7 @@ celegans:
   sha256: bd26151dbdf6cca2f947883b493f8867d5be7dad4b1a2c358954d32ad7083eba
   vertices: 297
 polblogs:
+  label: Political blogs
   credit: Political blogs, largest component; Adamic and Glance (2005)
   terms: Free for scientific use
   file: polblogs.gml.zip
@@ -23,6 +26,7 @@ polblogs:
   sha256: 23c73e57b6f3364bee8a01e390c3ae2758cd0ce54fe9fb2eb82f62d835194016
   vertices: 1222
 yeast:
+  label: Yeast proteins
   credit: Yeast protein interactions; von Mering et al. (2002), from the R package igraphdata
   terms: CC BY-SA 4.0
   file: yeast.rda
@@ -30,6 +34,7 @@ yeast:
   sha256: f6e343953381116a9375a47a9ce1f52cf6ecdd9b00ab051e91a5186d7ad75b51
   vertices: 2617
 arxiv:
+  label: arXiv
   credit: arXiv cond-mat co-authorship, 1995-1999; Newman (2001)
   terms: Free for scientific use
   file: cond-mat.zip

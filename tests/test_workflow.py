@@ -77,6 +77,9 @@ def test_one_core_and_another_folder_give_the_same_bytes(finished, tmp_path):
 @shares_the_run
 def test_the_report_holds_everything_and_refuses_another_config(tmp_path_factory, tmp_path):
     folder = copy_of_run(tmp_path_factory, tmp_path)
+    (folder / "results/tables/figure5.csv").unlink()
+    messages = snakemake(folder, "figure5", "--report=report.html", succeeds=False)
+    assert "Error: results/tables/figure5.csv is not made yet" in messages
     snakemake(folder, "--report=report.html")
     page = (folder / "report.html").read_text(encoding="utf-8")
     assert not re.search(r'<(script|link|img)\b[^<>]* (src|href)="(https?:)?//', page)

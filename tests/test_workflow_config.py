@@ -1,13 +1,22 @@
+import runpy
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from snakemake.cli import parse_config
+from snakemake.cli import get_argument_parser, parse_config
 from snakemake.utils import update_config
 
 from matchability.errors import InputError
-from matchability.workflow.config import check_simulation_sizes, checked_config, read_yaml
+from matchability.io.read import FORMATS
+from matchability.plots.style import PAPER_NAMES
+from matchability.workflow.config import (
+    check_graphon_sizes,
+    check_simulation_sizes,
+    check_unique_keys,
+    checked_config,
+    read_yaml,
+)
 from matchability.workflow.networks import chosen_networks
 from matchability.workflow.stages import batches
 
@@ -21,6 +30,7 @@ def checked(overrides):
     update_config(config, overrides)
     config = checked_config(config, read_yaml(ROOT / "workflow/schemas/config.schema.yaml"))
     check_simulation_sizes(config["simulations"])
+    check_graphon_sizes(config["graphons"])
     return config | {"networks": chosen_networks(config, PAPER)}
 
 
@@ -58,6 +68,13 @@ def test_text_from_the_command_line_gets_its_type():
         ("own_networks={mine: {url: 'https://a.invalid/b'}}", "mine: 'sha256' is a dependency"),
         ("own_networks={yeast: a.csv}", "own_networks.yeast: one of the paper's networks"),
         ("own_networks={'=1+1': a.csv}", "own_networks.=1+1: a name starts with a letter"),
+        ("own_networks={_tri: a.csv}", "own_networks._tri: a name starts with a letter"),
+        ("own_networks={Karate: a.csv}", "own_networks.Karate: one of the paper's networks"),
+        ("own_networks={political blogs: a.csv}", "blogs: one of the paper's networks"),
+        ("own_networks={a: {path: a, options: {format: edgelst}}}", "'edgelst' is not one of"),
+        ("own_networks={a: {path: a, options: {encoding: utf9}}}", "unknown encoding: utf9"),
+        ("graphons={privacy: {vertices: 10}}", "privacy.degree: 600 is more than the 6.25"),
+        ("graphons={reidentification: {degree: 200}}", "degree: 200 is more than the 187.5"),
         ("simulations={figure1: [{model: gnp}]}", "figure1[0]: 'probability' is a required"),
         ("simulations={vertices: 300}", "simulations.ks: 400 is more than the 300"),
         ("simulations={vertices: 90, ks: [2]}", "figure1[5].neighbours: 50 is more than the 44"),
@@ -97,3 +114,39 @@ def test_batches_compute_just_the_missing_replicates(before, size_before, wanted
     # A cluster job plans again in the middle of the run, and must find the same batches.
     finished = data.draw(st.sets(st.sampled_from(plan)))
     assert list(batches(wanted, size, stored | finished)) == plan
+
+
+def test_the_workflow_knows_the_librarys_formats_and_labels():
+    schema = read_yaml(ROOT / "workflow/schemas/config.schema.yaml")["properties"]["own_networks"]
+    options = schema["additionalProperties"]["properties"]["options"]["properties"]
+    assert options["format"]["enum"] == list(FORMATS)
+    assert {name: source["label"] for name, source in PAPER.items()} == PAPER_NAMES
+
+
+@pytest.mark.parametrize("text", ["a: {b: 1}\na: {c: 2}", "b:\n- {a: 1, a: 2}"])
+def test_a_repeated_key_is_refused(tmp_path, text):
+    (tmp_path / "twice.yaml").write_text(text)
+    with pytest.raises(InputError, match=r"has the key a twice, on lines \d and 2"):
+        check_unique_keys(tmp_path / "twice.yaml")
+
+
+def test_no_shipped_file_repeats_a_key():
+    for folder in ("config", "workflow", "resources"):
+        for file in (ROOT / folder).rglob("*.yaml"):
+            check_unique_keys(file)
+
+
+@pytest.mark.parametrize(
+    ("typed", "files"),
+    [
+        ("figure4", []),
+        ("figure4 --configfile a b -n", ["a", "b"]),
+        ("--config seed=2 --configfile=a figure4", ["a"]),
+        ("--configfiles a --configfile b -- figure4", ["a", "b"]),
+    ],
+)
+def test_run_py_adds_config_files_to_its_own(typed, files):
+    arguments = runpy.run_path(ROOT / "run.py")["with_configs"](["quick"], typed.split())
+    parsed = get_argument_parser().parse_args(arguments)
+    assert list(map(str, parsed.configfile)) == ["quick", *files]
+    assert parsed.targets == ["figure4"]

@@ -51,17 +51,49 @@ def test_a_deleted_figure_or_table_comes_back(folder):
     (folder / "results/figures/figure3.pdf").unlink()
     (folder / "results/tables/table1.csv").unlink()
     (folder / FIGURE4).write_text("edited")
+    # Dates count for nothing, even when every input is newer than what was made from it.
+    for file in folder.glob("results/store/load_*/*/*"):
+        file.touch()
     assert jobs(snakemake(folder)) == {}
     assert delivered(folder) == before
+    assert delivered(folder, ["set-aside"]) == {"figure4-1.csv": b"edited"}
 
 
-def test_a_result_that_the_config_no_longer_has_is_removed(tmp_path, monkeypatch):
+def test_only_copies_of_stored_results_are_deleted(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for path in ("logs/deliver/tables/old.csv.log", "tables/old.csv", "tables/mine.csv"):
+    files = {
+        "store/count/earlier/counts.csv": "stored",
+        "logs/deliver/tables/retired.csv.log": "",
+        "logs/deliver/tables/edited.csv.log": "",
+        "tables/retired.csv": "stored",
+        "tables/stale.csv": "stored",
+        "tables/edited.csv": "my edit",
+        "tables/clash.csv": "my table",
+        "tables/mine.csv": "my notes",
+        "set-aside/clash-1.csv": "my earlier table",
+    }
+    for path, text in files.items():
         (tmp_path / "results" / path).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / "results" / path).touch()
-    Deliverables().withdraw_stale()
-    assert list(tables(tmp_path)) == ["mine.csv"]
+        (tmp_path / "results" / path).write_text(text)
+    deliverables = Deliverables()
+    for name in ("stale", "clash"):
+        deliverables.table(name, "results/store/count/now/counts.csv")
+    messages = "\n".join(deliverables.withdraw_stale())
+    assert tables(tmp_path) == {"mine.csv": b"my notes"}
+    assert delivered(tmp_path, ["set-aside"]) == {
+        "clash-1.csv": b"my earlier table",
+        "clash-2.csv": b"my table",
+        "edited-1.csv": b"my edit",
+    }
+    assert "Moved results/tables/clash.csv to results/set-aside/clash-2.csv" in messages
+    assert messages.endswith("keeps: tables/stale.csv, tables/retired.csv")
+
+
+def test_a_target_that_is_up_to_date_still_withdraws_the_rest(folder):
+    messages = snakemake(folder, "table1", "--config", "seed=2")
+    assert jobs(messages) == {}
+    assert re.search("Withdrew .*tables/figure4.csv", messages)
+    assert list(delivered(folder)) == ["table1.csv"]
 
 
 def test_one_more_p(folder):
@@ -114,8 +146,10 @@ def test_max_iter(folder):
 
 
 def test_the_seed(folder):
+    before = delivered(folder)
     drawn = {"simulate": 1, "tabulate_simulations": 2, "shuffle_network": 2, "tabulate_shuffles": 1}
     assert planned(folder, "seed=2") == MATCHING | drawn | {"plot": 5}
+    assert delivered(folder) == before, "a dry run withdraws nothing"
 
 
 def test_a_networks_file(folder):

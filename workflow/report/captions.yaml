@@ -4,9 +4,10 @@ table1: >-
   The ceiling, automorphism orbits / n, is the best mean accuracy that a matcher can have without
   knowing the truth.
 figure1: >-
-  Simulated graphs, by model. Above: the flip probability up to which the true matching beats the
-  sampled shuffles of k vertices. Below: the mean disagreements that such a shuffle makes, over
-  k ln n.
+  Simulated graphs, by model. Above: the noise bound, a sufficient condition on the flip probability
+  for the true matching to beat the shuffles of k vertices. It is estimated from sampled shuffles,
+  which may miss the worst one, and matching may succeed above it. Below: the mean disagreements
+  that such a shuffle makes, over k ln n.
 figure1_replicates: The values behind Figure 1, for each simulated graph and k.
 figure2: As Figure 1, for models of equal density d.
 figure2_replicates: The values behind Figure 2, for each simulated graph and k.
@@ -23,6 +24,8 @@ comparison_summary: >-
   settings" means that the authors ran something else, and "too few runs" that the tolerance is
   not known.
 comparison: Each cell, with our value, the authors' and the tolerance. Those that differ come first.
+
+# The target `graphons`
 graphon_convergence: The gap between growing samples and their graphon, by four notions of convergence.
 graphon_consistency: The error of the least-squares block estimate, for bounded and power-law graphons.
 graphon_networks: The block model of each network, with blocks to scale and in order of falling degree.
@@ -47,10 +50,3 @@ blind_curves: The blind points of that figure. A level with 0 replicates came af
 beyond_worst_case: >-
   Figure 3 with the worst shuffle that a search found. Above: its noise bound, beside that of the
   sampled shuffles. Below: its disagreements, beside the exact mean.
-
-# The target `graphons`
-graphon_convergence: The gap between sampled graphs and their graphon, against n.
-graphon_consistency: The error of block estimates against n, for each graphon.
-graphon_privacy: Measures of private releases against ε, with their true values.
-graphon_reidentification: The share of vertices that are matched rightly in each kind of published graph.
-graphon_networks: Each network's estimated blocks, drawn to scale.

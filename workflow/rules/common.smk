@@ -10,8 +10,10 @@ from snakemake.settings.types import DeploymentMethod
 from matchability.errors import InputError
 from matchability.io.download import COPIES_VARIABLE, file_sha256
 from matchability.workflow.config import (
+    check_graphon_sizes,
     check_names,
     check_simulation_sizes,
+    check_unique_keys,
     checked_config,
     read_yaml,
 )
@@ -34,9 +36,12 @@ configfile: ROOT / "config/config.yaml"
 
 
 try:
+    for file in workflow.configfiles:
+        check_unique_keys(Path(file))
     config.update(checked_config(config, read_yaml(ROOT / "workflow/schemas/config.schema.yaml")))
     NETWORKS = chosen_networks(config, SOURCES)
     check_simulation_sizes(config["simulations"])
+    check_graphon_sizes(config["graphons"])
 except InputError as error:
     raise SystemExit(f"Error: {error}") from None
 
@@ -58,4 +63,5 @@ onstart:
         lock_until_exit(Path(".snakemake/run.lock"))
     except InputError as error:
         raise WorkflowError(str(error)) from None
-    deliverables.withdraw_stale()
+    for message in deliverables.withdraw_stale():
+        logger.warning(message)

@@ -6,7 +6,7 @@ from matchability.workflow.deliverables import LOGS
 rule deliver:
     """Copy a stored table or figure to results/tables/ or results/figures/."""
     input:
-        unpack(deliverables.inputs),
+        unpack(delivery_inputs),
     output:
         report(
             "results/{deliverable}",

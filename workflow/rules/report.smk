@@ -1,9 +1,26 @@
 # What `snakemake --report` shows.
 
+import sys
+
 CAPTIONS = read_yaml(ROOT / "workflow/report/captions.yaml")
+# Snakemake does not tell a workflow that it was loaded for a report.
+REPORTING = any(word.partition("=")[0] in ("--report", "--reporter") for word in sys.argv)
 
 
 report: "../report/workflow.rst"
+
+
+def made_or_reported(*paper):
+    """Return the default target's files. A report with no target shows whatever has been made."""
+    return (REPORTING and deliverables.present()) or paper
+
+
+def delivery_inputs(wildcards):
+    """Return the inputs of `deliver`, unless a report asks for a file that is missing."""
+    path = f"results/{wildcards.deliverable}"
+    if REPORTING and not os.path.exists(path):
+        raise SystemExit(f"Error: {path} is not made yet. First run this command without --report.")
+    return deliverables.inputs(wildcards)
 
 
 def report_page(records):

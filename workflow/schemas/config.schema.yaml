@@ -22,7 +22,7 @@ properties:
           type: object
           additionalProperties: false
           properties:
-            format: {type: string}
+            format: {enum: [edges, matrix, adjlist, sif, gml, graphml, gexf, pajek, mtx, npz]}
             header: {type: boolean}
             columns: {type: array, minItems: 2, maxItems: 2, items: {type: [string, integer]}}
             separator: {type: string}

@@ -18,6 +18,31 @@ def read_yaml(path: Path) -> Any:
     return yaml.safe_load(path.read_bytes())
 
 
+def check_unique_keys(path: Path) -> None:
+    """Raise an `InputError` if a block of a YAML file repeats a key: only the last would count."""
+    pending, seen = [], set()
+    with suppress(yaml.YAMLError):  # Snakemake also reads JSON with tabs, which YAML forbids.
+        pending.append(yaml.compose(path.read_bytes(), yaml.SafeLoader))
+    while pending:
+        node = pending.pop()
+        if node in seen:  # An alias.
+            continue
+        seen.add(node)
+        if isinstance(node, yaml.SequenceNode):
+            pending += node.value
+        elif isinstance(node, yaml.MappingNode):
+            lines: dict[str, int] = {}
+            for key, value in node.value:
+                name, line = str(key.value), key.start_mark.line + 1
+                if name in lines:
+                    raise InputError(
+                        f"{path} has the key {name} twice, on lines {lines[name]} and {line}: "
+                        "merge the two"
+                    )
+                lines[name] = line
+                pending.append(value)
+
+
 def checked_config(config: dict, schema: dict) -> dict:
     """Return the config with the schema's types, or raise an `InputError` that names the key.
 
@@ -93,5 +118,17 @@ def check_simulation_sizes(simulations: dict) -> None:
         if size > most:
             raise InputError(
                 f"config key simulations.{key}: {size} is more than the {most} "
+                f"that {n} vertices allow"
+            )
+
+
+def check_graphon_sizes(graphons: dict) -> None:
+    """Raise an `InputError` if a mean degree does not fit in the sampled graph."""
+    for name in ("privacy", "reidentification"):
+        n, degree = graphons[name]["vertices"], graphons[name]["degree"]
+        # The densest block has the edge probability 1.6 · degree / n.
+        if degree > (most := 5 * n / 8):
+            raise InputError(
+                f"config key graphons.{name}.degree: {degree:g} is more than the {most:g} "
                 f"that {n} vertices allow"
             )

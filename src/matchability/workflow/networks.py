@@ -1,5 +1,6 @@
 """The networks of a run: the paper's, and those under `own_networks` in the config."""
 
+import codecs
 import os
 import re
 from pathlib import Path, PurePosixPath
@@ -10,7 +11,7 @@ from matchability.errors import InputError
 from matchability.workflow.config import check_names
 
 # A name that starts with a sign would be changed in the tables, to keep spreadsheets safe.
-_NAME = re.compile(r"\w.{0,59}")
+_NAME = re.compile(r"[^\W_].{0,59}")
 
 
 def chosen_networks(config: dict, paper: dict[str, dict]) -> dict[str, dict]:
@@ -33,11 +34,16 @@ def _own_source(name: object, entry: str | dict, paper: dict) -> dict[str, Any]:
         raise InputError(f"{key}: put the name in quotes")
     if not (_NAME.fullmatch(name) and name.isprintable()):
         raise InputError(f"{key}: a name starts with a letter or digit, and has 1 to 60 characters")
-    if name in paper:
+    taken = [*paper, *(source["label"] for source in paper.values())]
+    if name.strip().casefold() in map(str.casefold, taken):
         raise InputError(f"{key}: one of the paper's networks has this name")
     source: dict[str, Any] = {"path": entry} if isinstance(entry, str) else dict(entry)
     if ("path" in source) == ("url" in source):
         raise InputError(f"{key}: give either a path or a url")
+    try:
+        codecs.lookup(source.get("options", {}).get("encoding", "utf-8"))
+    except LookupError as error:
+        raise InputError(f"{key}.options.encoding: {error}") from None
 
     if "url" in source:
         source["sha256"] = source["sha256"].lower()

@@ -5,8 +5,10 @@ what exists is never stale, whatever Snakemake remembers of earlier runs.
 """
 
 import math
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -137,7 +139,24 @@ class Stage:
 
     def _plan(self, name: str, job: _Job) -> str:
         self._jobs[name] = job
-        return self.output[0].format(job=name)
+        outputs = [file.format(job=name) for file in self.output]
+        # Snakemake counts the date of the benchmark as that of an output.
+        _date_after([*outputs, self.benchmark.format(job=name)], job.inputs)
+        return outputs[0]
+
+
+def _date_after(outputs: list[str], inputs: Inputs) -> None:
+    """Make stored results no older than their inputs, or Snakemake would compute them again.
+
+    A job is planned after those that it depends on, so a new date is passed all the way down.
+    """
+    results = [value for value in inputs.values() if not isinstance(value, Path)]
+    paths = [path for value in results for path in ([value] if isinstance(value, str) else value)]
+    newest = max((os.stat(path).st_mtime_ns for path in paths if os.path.exists(path)), default=0)
+    for output in outputs:
+        with suppress(OSError):  # Not computed yet, or read-only.
+            if os.stat(output).st_mtime_ns < newest:
+                os.utime(output, ns=(newest, newest))
 
 
 def beside(path: str, file: str) -> str:
