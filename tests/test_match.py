@@ -364,3 +364,10 @@ def test_renumbering_the_vertices_leaves_the_accuracy_the_same_in_distribution()
         for b, answer in ((noisy, truth), (aligned, np.arange(34)))
     ]
     assert mannwhitneyu(*accuracies).pvalue > 0.01
+
+
+def test_an_exact_copy_with_thousands_of_twins_needs_no_search():
+    small_parts = [(v, v + 1) for v in range(0, 3000, 2)] + [(3000, v) for v in range(3001, 4000)]
+    a = mt.Graph.from_edges(20_000, small_parts)
+    result = mt.match(a, mt.corrupt(a, seed=1)[0], seed=1)
+    assert (result.disagreements, result.iterations) == (0, 0)

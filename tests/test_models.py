@@ -56,3 +56,8 @@ def test_the_callers_igraph_draws_are_undisturbed():
 def test_bad_settings_are_named(model, parameters, cause):
     with pytest.raises(InputError, match=cause):
         simulate(model, 10, 1, **parameters)
+
+
+def test_a_graph_too_large_to_draw_is_refused():
+    with pytest.raises(InputError, match="limit"):
+        gnp(10**6, 0.5)

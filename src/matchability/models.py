@@ -22,6 +22,7 @@ from matchability.errors import InputError
 from matchability.graph import Graph
 from matchability.seeding import Seed, generator
 
+MAX_EDGES = 100_000_000
 _IGRAPH_GENERATOR = threading.Lock()
 
 
@@ -33,6 +34,7 @@ def gnp(n: int, probability: float, seed: Seed = None) -> Graph:
     """
     _check_count("n", n, 1)
     _check_number("probability", probability, 1)
+    _check_size(probability * n * (n - 1) / 2)
     return _draw(seed, igraph.Graph.Erdos_Renyi, n=n, p=probability)
 
 
@@ -44,6 +46,7 @@ def gnm(n: int, edges_per_vertex: float, seed: Seed = None) -> Graph:
     """
     _check_count("n", n, 1)
     _check_number("edges_per_vertex", edges_per_vertex, (n - 1) / 2)
+    _check_size(edges_per_vertex * n)
     return _draw(seed, igraph.Graph.Erdos_Renyi, n=n, m=round(edges_per_vertex * n))
 
 
@@ -58,6 +61,7 @@ def watts_strogatz(n: int, neighbours: int, rewiring: float, seed: Seed = None) 
     _check_count("n", n, 3)
     _check_count("neighbours", neighbours, 1, (n - 1) // 2)
     _check_number("rewiring", rewiring, 1)
+    _check_size(neighbours * n)
     return _draw(seed, igraph.Graph.Watts_Strogatz, dim=1, size=n, nei=neighbours, p=rewiring)
 
 
@@ -74,6 +78,7 @@ def preferential_attachment(
     _check_count("n", n, 2)
     _check_count("edges_per_vertex", edges_per_vertex, 1, n - 1)
     _check_number("power", power, 10)
+    _check_size(edges_per_vertex * n)
     return _draw(seed, igraph.Graph.Barabasi, n=n, m=edges_per_vertex, power=power, zero_appeal=0)
 
 
@@ -226,6 +231,14 @@ def _draw(seed: Seed, model: Callable[..., igraph.Graph], **arguments: Any) -> G
 def _check_count(name: str, value: int, least: int, most: int = 2**31 - 1) -> None:
     if not (isinstance(value, Integral) and least <= value <= most):
         raise InputError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
+
+
+def _check_size(edges: float) -> None:
+    if edges > MAX_EDGES:
+        raise InputError(
+            f"about {edges:,.0f} edges need {150 * edges / 1e9:,.0f} GB to draw; "
+            f"the limit is {MAX_EDGES:,} edges"
+        )
 
 
 def _check_number(name: str, value: float, most: float) -> None:

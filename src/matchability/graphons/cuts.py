@@ -10,6 +10,7 @@ from matchability.errors import InputError
 from matchability.graphons.graphon import MAX_BLOCKS, StepGraphon, finite_array
 from matchability.seeding import Seed, generator
 
+MAX_CELLS = 10_000**2
 # Subsets of the shorter side, times the length of the longer one: 20 x 20 is within it.
 EXACT_WORK = 2**25
 RANK = 16
@@ -71,6 +72,11 @@ def cut_norm(matrix: ArrayLike | StepGraphon, seed: Seed = 0) -> CutNorm:
 
 def _masses(matrix: ArrayLike | StepGraphon) -> np.ndarray:
     """Return the integral over each cell."""
+    if not isinstance(matrix, StepGraphon) and (cells := np.prod(np.shape(matrix))) > MAX_CELLS:
+        raise InputError(
+            f"the cut norm of {cells:,} cells needs about {70 * cells / 1e9:,.0f} GB; "
+            f"the limit is {MAX_CELLS:,} cells"
+        )
     if isinstance(matrix, StepGraphon):
         masses = matrix.values * np.outer(matrix.sizes, matrix.sizes)
     elif callable(matrix):

@@ -7,6 +7,7 @@ import scipy.sparse as sp
 
 from matchability.errors import InputError
 from matchability.graph import Graph, GraphLike
+from matchability.matching.isomorphism import exact_copy
 from matchability.matching.likelihood import Model
 from matchability.matching.problem import Problem, comparable_layers, pose
 from matchability.matching.restarts import annealed, best_run, plain_faq, ranked
@@ -106,8 +107,9 @@ def find_mapping(a: GraphLike, b: GraphLike, restarts: int = 1, seed: Seed = Non
     mapping = np.full(layers[0][0].n, -1)
     if problem.size:
         model, generators = Model(problem), rng.spawn(restarts)
-        runs = [annealed(model, index, generators[index]) for index in range(restarts)]
-        partners = order[ranked(model, annealed, runs)[0].mapping[: problem.size]]
+        runs = (annealed(model, index, generators[index]) for index in range(restarts))
+        best = exact_copy(model) or ranked(model, annealed, list(runs))[0]
+        partners = order[best.mapping[: problem.size]]
         if len(mapping) == problem.size:
             return partners
         mapping[partners] = np.arange(problem.size)

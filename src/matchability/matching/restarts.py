@@ -11,6 +11,7 @@ import scipy.sparse as sp
 from matchability.matching.assignment import assign
 from matchability.matching.confidence import Judge, Verdict
 from matchability.matching.faq import Iterate, first_iterate, maximise
+from matchability.matching.isomorphism import exact_copy
 from matchability.matching.likelihood import Model
 from matchability.matching.objective import Objective
 from matchability.matching.search import Run, sample_marginals, search
@@ -58,6 +59,8 @@ def best_run(
     batch = limit if restarts or problem.n < TINY else 2
     workers = min(threads or os.cpu_count() or 1, max(2, CELLS_AT_ONCE // cells))
     generators, judge = rng.spawn(limit + 2), Judge(model)
+    if method is annealed and (copy := exact_copy(model)):
+        return copy, judge.verdict(copy, copy)
     runs: list[Run] = []
     pool = ThreadPoolExecutor(workers)
     try:
@@ -86,10 +89,7 @@ def best_run(
 def ranked(model: Model, method: Method, runs: list[Run]) -> list[Run]:
     """Sort the runs by the objective, best first."""
     objective = model.problem.objective if method is plain_faq else model.objective()
-    best, *others = sorted(runs, key=lambda run: -objective(run.mapping))
-    if method is annealed and not model.is_isomorphism(best.mapping):
-        best = _isomorphism(model, best) or best
-    return [best, *others]
+    return sorted(runs, key=lambda run: -objective(run.mapping))
 
 
 def annealed(model: Model, index: int, rng: np.random.Generator) -> Run:
@@ -132,14 +132,3 @@ def plain_faq(model: Model, index: int, rng: np.random.Generator) -> Run:
 def _far_ahead(model: Model, best: Run, second: Run) -> bool:
     lead = model.score(best.mapping) > CLEAR_LEAD * model.score(second.mapping)
     return lead and significance(model, best.mapping) > 1
-
-
-def _isomorphism(model: Model, run: Run) -> Run | None:
-    """Ask igraph, which also solves the regular graphs where no vertex stands out to start from."""
-    problem = model.problem
-    a, b = problem.supports
-    if (problem.known >= 0).any() or not np.array_equal(np.sort(a.degrees), np.sort(b.degrees)):
-        return None
-    same, images, _ = a.to_igraph().isomorphic_bliss(b.to_igraph(), return_mapping_12=True)
-    found = same and model.is_isomorphism(np.array(images))
-    return replace(run, mapping=np.array(images)) if found else None

@@ -32,7 +32,7 @@ def significance(model: Model, mapping: np.ndarray) -> float:
     real = free < problem.size
     narrowing = real.sum() * _information(a_degrees[real], b_degrees[real])
     choices = max(choices, gammaln(len(free) + 1) - narrowing)
-    choices -= max(_log_twin_swaps(*side) for side in sides)
+    choices -= max(log_twin_swaps(*side) for side in sides)
     # The term log n pays for the choice of the rates and of the degrees to pair.
     return evidence / (choices + np.log(problem.n + 2))
 
@@ -88,7 +88,7 @@ def _log_orderings(classes: np.ndarray) -> float:
     return gammaln(np.unique(classes, return_counts=True)[1] + 1).sum()
 
 
-def _log_twin_swaps(graph: Graph, vertices: np.ndarray) -> float:
+def log_twin_swaps(graph: Graph, vertices: np.ndarray) -> float:
     """Return the log of the number of ways to permute twins, which all give the same mapping."""
     tags = np.random.default_rng(0).integers(2**30, size=graph.n).astype(float)
     neighbourhoods = graph.adjacency @ tags
