@@ -3,8 +3,8 @@
 Usage: python benchmarks/everything.py [NAME ...]
 
 Each call runs on one thread in a process of its own, after the kernels are compiled, and is stopped
-after 30 seconds. Peers run at the usual size. Prints the slowest kind of graph for each function, and
-writes every measurement to everything.csv. The peers need NetworkX and cutnorm.
+after 30 seconds. Peers run at the usual size. Prints the slowest kind of graph for each function,
+and writes every measurement to everything.csv. The peers need NetworkX and cutnorm.
 """
 
 import multiprocessing

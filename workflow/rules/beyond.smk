@@ -14,13 +14,6 @@ beyond_report = stage(
     local=True,
 )
 
-
-def blind_needs(vertices, trials):
-    """On arXiv, a trial took about a minute and 1.3 GB. Past that size, memory grows slowly."""
-    cells = min(vertices, 10_000) ** 2
-    return Needs(megabytes=2e-5 * cells + 0.01 * vertices, seconds=trials * 5e-3 * vertices)
-
-
 section = config["beyond"]
 try:
     check_names("beyond.by_network", section["by_network"], SOURCES | NETWORKS)

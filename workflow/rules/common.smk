@@ -19,7 +19,14 @@ from matchability.workflow.config import (
 )
 from matchability.workflow.deliverables import Deliverables
 from matchability.workflow.lock import lock_until_exit
-from matchability.workflow.needs import Needs, by_size, file_needs, matching_needs, shuffling_needs
+from matchability.workflow.needs import (
+    Needs,
+    blind_needs,
+    by_size,
+    file_needs,
+    matching_needs,
+    shuffling_needs,
+)
 from matchability.workflow.networks import chosen_networks
 from matchability.workflow.stages import Stage, beside
 

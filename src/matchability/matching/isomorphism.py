@@ -65,15 +65,18 @@ def _walk(a: Graph, b: Graph, first: np.ndarray, second: np.ndarray) -> np.ndarr
         for neighbour in (-1, *row):
             free[orbit[vertex], neighbour].append(vertex)
     paired: dict[int, int] = {}
-    taken, stack = set(), list(range(len(moving)))
+    taken: set[int] = set()
+    stack = list(range(len(moving)))
     while stack:
         if (vertex := stack.pop()) in paired:
             continue
-        beside = [paired[other] for other in a_rows[vertex] if other in paired]
+        beside = {paired[other] for other in a_rows[vertex] if other in paired}
         choices = min((free[orbit[vertex], image] for image in beside or [-1]), key=len)
         while choices and choices[-1] in taken:
             choices.pop()
-        fitting = (c for c in reversed(choices) if c not in taken and {*beside} <= {*b_rows[c]})
+        fitting = (
+            c for c in reversed(choices) if c not in taken and taken & {*b_rows[c]} == beside
+        )
         if (choice := next(fitting, None)) is None:
             return mapping
         paired[vertex] = choice

@@ -40,6 +40,12 @@ def matching_needs(vertices: int, p: float) -> Needs:
     return Needs(megabytes=(8 + 4 * p) * cells / 1e6, seconds=(3e-9 + 3e-7 * min(p, 0.1)) * cells)
 
 
+def blind_needs(vertices: int, trials: int) -> Needs:
+    """On arXiv, a trial took about a minute and 1.3 GB. Past that size, memory grows slowly."""
+    cells = min(vertices, 10_000) ** 2
+    return Needs(megabytes=2e-5 * cells + 0.01 * vertices, seconds=trials * 5e-3 * vertices)
+
+
 def shuffling_needs(vertices: int, samples: int) -> Needs:
     """For one run of Figure 3."""
     return Needs(megabytes=1e-3 * vertices + 2e-5 * samples, seconds=2e-7 * samples * vertices)
