@@ -39,7 +39,7 @@ def cliques_on_a_ring(n):
 KINDS = {
     "sparse": lambda n: models.gnm(n, min(5, n // 4), seed=1),
     "dense": lambda n: models.gnp(int((33 * n) ** 0.5), 0.3, seed=1),
-    "heavy-tailed": lambda n: models.preferential_attachment(n, 5, 1, seed=1),
+    "heavy-tailed": lambda n: models.preferential_attachment(n, min(5, n - 1), 1, seed=1),
     "symmetric": cliques_on_a_ring,
 }
 

@@ -1,6 +1,6 @@
 """Measure `match` with default settings beside SciPy and graspologic, and `quadratic_assignment`.
 
-DATA is a folder with pairs/, singles/, paper/ and qaplib/; docs/matching.md names their sources.
+DATA is a folder with pairs/, singles/, paper/ and qaplib/; docs/performance.md names their sources.
 """
 
 import argparse

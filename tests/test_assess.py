@@ -180,3 +180,14 @@ def test_bad_input(graph, options, message):
 def test_political_blogs(public_data):
     graph = read_paper_network("polblogs", public_data / "paper/polblogs.gml.zip")
     assert mt.assess(graph, 0.001, replicates=1, seed=1).answer.best_accuracy >= 0.93
+
+
+@pytest.mark.parametrize("rest", [nx.empty_graph(250), nx.gnp_random_graph(20, 0.4, seed=1)])
+def test_symmetry_elsewhere_does_not_make_exposed_vertices_unmatchable(rest):
+    graph = nx.disjoint_union(nx.gnp_random_graph(20, 0.4, seed=1), rest)
+    assert mt.assess(graph, p=0, replicates=1, seed=1).answer.verdict == "partly matchable"
+
+
+def test_the_answer_names_a_rate_that_all_levels_share():
+    result = mt.assess(nx.path_graph(9), lost=0.7, added=[0, 0.01], replicates=1, seed=1)
+    assert "70% of edges lost" in str(result)

@@ -10,6 +10,7 @@ from itertools import combinations, product
 import igraph
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse as sp
 from scipy.special import log_softmax, softmax
@@ -167,3 +168,15 @@ def test_no_line_of_an_edge_list_affects_another(tmp_path, line):
     path.write_bytes(gzip.compress(line + b'\r\nfrom,to\na,b,NaN\n"d, e", "a"\n'))
     graph = read_private_edges(path, ["a", "b", "c", "d, e"])
     assert (graph.n, graph.edges().tolist()) == (4, [[0, 1], [0, 3]])
+
+
+def test_no_refusal_or_size_tells_the_number_of_edges():
+    messages = set()
+    for count in (2, 5):
+        edges = [(0, leaf + 1) for leaf in range(count)]
+        with pytest.raises(mt.InputError) as refusal:
+            graphons.release(pd.DataFrame(edges), 1, vertices=range(10))
+        messages.add(str(refusal.value))
+        with pytest.raises(mt.InputError, match="vertices="):
+            graphons.release(mt.as_graph(igraph.Graph(edges)), 1)
+    assert len(messages) == 1

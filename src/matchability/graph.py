@@ -233,7 +233,8 @@ def as_graph(graph: GraphLike) -> Graph:
     if hasattr(graph, "iloc") and graph.ndim == 2:
         return _from_frame(graph)
     if hasattr(graph, "get_edgelist"):
-        labels = graph.vs["name"] if graph.is_named() else range(graph.vcount())
+        # A range would claim that the vertices were counted out; igraph may infer them from edges.
+        labels = graph.vs["name"] if graph.is_named() else list(range(graph.vcount()))
         weights = graph.es["weight"] if graph.is_weighted() else None
         return _from_multigraph(labels, graph.get_edgelist(), weights, graph.is_directed())
     if hasattr(graph, "adj"):

@@ -24,9 +24,10 @@ NOISE_PHRASES = {
 class Answer:
     """Whether a graph can be matched.
 
-    The `verdict` is "unmatchable" if symmetry holds every method below 10% of the vertices, or
-    leaves at most one distinct. Otherwise it goes by the matcher's best level: "matchable" from
-    90%, "partly matchable" from 10%, and else "not matched", or "not tested" without trials.
+    The `verdict` is "unmatchable" if symmetry holds every method below a tenth of the vertices
+    with edges, or leaves at most three orbits and one distinct vertex. Otherwise it goes by the
+    matcher's best level: "matchable" from 90% of all vertices, "partly matchable" from that tenth,
+    and else "not matched", or "not tested" without trials.
     """
 
     verdict: str
@@ -48,14 +49,16 @@ def find_answer(
     ceiling = float(curve["ceiling"].iloc[0])
     distinct = int((vertices["orbit_size"] == 1).sum())
     tried = curve[curve["replicates"] > 0]
-    best, phrase = float(tried["accuracy"].max()), NOISE_PHRASES[kind]
-    if ceiling < FEW or distinct <= 1:
+    best, phrase = float(tried["accuracy"].max()), noise_phrase(kind, curve)
+    # Any number of isolated vertices hides nobody who has an edge.
+    orbits, active = ceiling * graph.n, max(int((vertices["degree"] > 0).sum()), 1)
+    if orbits < FEW * active or (distinct <= 1 and round(orbits) <= 3):
         verdict, reason = "unmatchable", _symmetry_reason(graph, vertices)
     elif tried.empty:
         verdict, reason = "not tested", "Symmetry allows a match, but no trials were run."
     elif best >= NEARLY_ALL:
         verdict, reason = "matchable", "The edges alone identify nearly every vertex."
-    elif best >= FEW:
+    elif best * graph.n >= FEW * active:
         verdict = "partly matchable"
         reason = f"The edges alone identify about {best * graph.n:,.0f} of {graph.n:,} vertices."
     else:
@@ -85,6 +88,15 @@ def find_answer(
         theorem_noise,
         tuple(sentences),
     )
+
+
+def noise_phrase(kind: str, curve: pd.DataFrame) -> str:
+    """Say what a level means, together with the other rate if the two were given separately."""
+    other = {"lost": "added", "added": "lost"}.get(kind)
+    if other is None or not curve[other].any():
+        return NOISE_PHRASES[kind]
+    most = "up to " * (curve[other].nunique() > 1) + rate(curve[other].max())
+    return f"{NOISE_PHRASES[kind]} (and {most} {NOISE_PHRASES[other]})"
 
 
 def percent(share: float) -> str:
@@ -152,7 +164,7 @@ def _symmetry_reason(graph: Graph, vertices: pd.DataFrame) -> str:
     if degrees.max() == sizes.max() == n - 1 and degrees.sum() == 2 * (n - 1):
         return f"The graph is a star: its {n - 1:,} leaves are interchangeable."
     distinct = (sizes == 1).sum()
-    exposed = f" The other {distinct:,} may still be identified." if distinct else ""
+    exposed = f" The other {distinct:,} are not hidden by it." if distinct else ""
     return (
         f"Symmetry makes {n - distinct:,} of the {n:,} vertices interchangeable with others; "
         f"the largest such group has {sizes.max():,} vertices of degree {degrees[sizes.idxmax()]}."

@@ -233,6 +233,7 @@ def release(
         write_graphon_file(fields | model, draft)
     if released.warning:
         warn(f"Warning: {released.warning}")
+    if released.density * released.vertices < 6 / epsilon:
         warn("A mean degree near 0 can also mean a wrong separator, or labels not on the list.")
     summary = {
         "vertices": released.vertices,

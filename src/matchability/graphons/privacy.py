@@ -95,9 +95,13 @@ def _structure(graph: GraphLike) -> tuple[Any, np.ndarray, bool]:
         numbers = {label: number for number, label in enumerate(graph)}
         edges = [(numbers[u], numbers[v]) for u, v in graph.edges()]
         return list(numbers), np.array(edges, np.int64).reshape(-1, 2), False
+    # The shape of a table of edges is their number, so no message may give it.
+    refusal = "a release takes a graph or a square matrix, not a table of edges or a data frame"
+    if hasattr(graph, "iloc"):
+        raise InputError(refusal)
     matrix: Any = graph if sp.issparse(graph) else np.asarray(graph)
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise InputError(f"an adjacency matrix must be square, but this has shape {matrix.shape}")
+        raise InputError(refusal)
     return range(matrix.shape[0]), np.column_stack(matrix.nonzero()), True
 
 

@@ -91,12 +91,14 @@ def noise_warning(n: int, degree: float, epsilon: float, blocks: int) -> str | N
     if n < least_vertices:
         cause = f"{n:,} vertices are too few to be useful"
     elif degree < least_degree:
-        cause = f"its mean degree, {degree:,.0f} with noise, is too low to be useful"
+        cause = f"its mean degree, {math.floor(degree):,} with noise, is too low to be useful"
     else:
         return None
     return (
         f"This release is mostly noise: {cause}. At epsilon {epsilon:g}, a {blocks}-block model "
         f"needs about {least_vertices:,} vertices and a mean degree of {least_degree:,}."
+        + " One block, the density alone, needs far less."
+        * (blocks > 1)
     )
 
 

@@ -59,9 +59,14 @@ class Model:
         if self.abandoned:
             raise CancelledError
 
-    def sides(self, extra_bonus: sp.csr_array | None = None) -> tuple[Side, Side]:
-        """Return the two graphs as the swaps take them."""
-        bonus = self.bonus if extra_bonus is None else self.bonus + extra_bonus
+    @cached_property
+    def plain_sides(self) -> tuple[Side, Side]:
+        """The two graphs as the swaps take them."""
+        return self.sides(sp.csr_array(self.bonus.shape))
+
+    def sides(self, extra_bonus: sp.csr_array) -> tuple[Side, Side]:
+        """Return the two graphs for the swaps, with this added to the similarities."""
+        bonus = self.bonus + extra_bonus
         bonus.sort_indices()
         a, b = (
             Side(

@@ -38,7 +38,7 @@ def search(
     movable, betas = problem.known < 0, GREEDY if windows.whole else SPREADING
 
     def polished(mapping: np.ndarray) -> np.ndarray:
-        return sweep(*model.sides(), model.fit(mapping), mapping, movable, betas, rng)[-1]
+        return sweep(*model.plain_sides, model.fit(mapping), mapping, movable, betas, rng)[-1]
 
     mapping = polished(
         windows.first_guess() if roots_of is None else windows.regrow(roots_of.mapping)
@@ -54,6 +54,8 @@ def search(
             break
     scores = model.fit(mapping)
     marginals = sample_marginals(model, scores, mapping, rng)
+    if marginals[np.arange(problem.n), mapping].min() > 1 - 0.5 / SAMPLES:
+        return Run(mapping, marginals, windows.steps)  # every sample is this permutation
     pull = (marginals + windows.likely / 2) * (4 * scores.base.mean())
     mapping = sweep(*model.sides(pull), scores, mapping, movable, GREEDY, rng)[-1]
     return Run(mapping, marginals, windows.steps)
@@ -64,6 +66,6 @@ def sample_marginals(
 ) -> sp.csr_array:
     """Return how often each pair occurs in permutations sampled from this one onwards."""
     n, betas = model.problem.n, np.full(SAMPLES, min(1, (1 + FULL_WORTH / scores.base.max()) / 2))
-    samples = sweep(*model.sides(), scores, mapping, model.problem.known < 0, betas, rng)
+    samples = sweep(*model.plain_sides, scores, mapping, model.problem.known < 0, betas, rng)
     pairs = np.tile(np.arange(n), SAMPLES), samples.ravel()
     return sp.csr_array((np.full(samples.size, 1 / SAMPLES), pairs), shape=(n, n))

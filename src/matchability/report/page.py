@@ -14,7 +14,7 @@ import pandas as pd
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
-from matchability.assessment.answer import NOISE_PHRASES, percent, rate
+from matchability.assessment.answer import noise_phrase, percent, rate
 from matchability.assessment.assess import TABLES, Assessment
 from matchability.assessment.shuffles import SAMPLES
 from matchability.io.output import whole_folder, write_table
@@ -56,7 +56,7 @@ def render_page(assessment: Assessment, name: str) -> str:
     )
     environment.filters |= {"percent": percent, "rate": rate, "number": _number, "bound": _bound}
     environment.tests["known"] = pd.notna
-    curve, phrase = assessment.curve, NOISE_PHRASES[assessment.noise]
+    curve, phrase = assessment.curve, noise_phrase(assessment.noise, assessment.curve)
     tried = curve[curve["replicates"] > 0]
     return environment.get_template("page.html").render(
         name=name,
