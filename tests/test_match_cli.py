@@ -26,7 +26,9 @@ def files(tmp_path, monkeypatch):
 
 
 def test_pairs_come_in_the_users_labels():
-    result = run("match a.txt b.csv -o pairs.tsv --truth truth.tsv --candidates c.tsv --json")
+    result = run(
+        "match a.txt b.csv -o pairs.tsv --truth truth.tsv --candidates c.tsv --json --seed 1"
+    )
     summary = json.loads(result.stdout)
     assert (summary["related"], summary["accuracy"], summary["matched"]) == (True, 1, 40)
     pairs = table("pairs.tsv")
@@ -75,6 +77,6 @@ def test_bad_input_writes_nothing(options, cause, tmp_path):
 def test_true_pairs_of_vertices_without_edges_are_left_out(tmp_path):
     with open(tmp_path / "truth.tsv", "a") as file:
         file.write("hermit\t99\n")
-    result = run("match a.txt b.csv --truth truth.tsv --json")
+    result = run("match a.txt b.csv --truth truth.tsv --json --seed 1")
     assert json.loads(result.stdout)["accuracy"] == 1
     assert "hermit" in result.stderr
