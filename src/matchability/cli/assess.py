@@ -11,6 +11,7 @@ from matchability.cli.common import (
     Reader,
     Seed,
     check_outputs,
+    chosen_seed,
     print_summary,
     progress,
     reads_graphs,
@@ -68,15 +69,13 @@ def assess(
       matchability assess friends.csv -o report
       matchability assess friends.csv -o report --noise rewire --replicates 20
     """
-    import secrets
-
     from matchability.assessment.answer import percent, rate
     from matchability.assessment.assess import assess as assess_graph
     from matchability.io.output import whole_folder
     from matchability.report.page import FILES, write_report
 
     check_outputs([output / file for file in FILES], inputs=[graph])
-    seed = secrets.randbits(48) if seed is None else seed
+    seed = chosen_seed(seed)
     levels = _numbers("--p", p)
     rates = {"lost": _numbers("--lost", lost), "added": _numbers("--added", added)}
     a = reader.read(graph)

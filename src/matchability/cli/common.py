@@ -130,6 +130,13 @@ def reads_graphs(command: Callable[..., None]) -> Callable[..., None]:
     return with_reader
 
 
+def chosen_seed(seed: int | None) -> int:
+    """Return the seed, or draw one that the summary can show, so that the run can be repeated."""
+    import secrets
+
+    return secrets.randbits(48) if seed is None else seed
+
+
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
     """Refuse an output that is an input or another output, under any name. None is skipped."""
     taken = {path: "an input" for path in inputs if path is not None}

@@ -12,6 +12,7 @@ from matchability.cli.common import (
     Reader,
     Seed,
     check_outputs,
+    chosen_seed,
     print_summary,
     progress,
     reads_graphs,
@@ -46,8 +47,6 @@ def corrupt(
     Example:
       matchability corrupt friends.csv --p 0.01 -o noisy.csv --truth truth.tsv --seed 1
     """
-    import secrets
-
     import pandas as pd
 
     from matchability import channel
@@ -56,7 +55,7 @@ def corrupt(
 
     check_outputs([output, truth], inputs=[graph])
     check_graph_suffix(output)
-    seed = secrets.randbits(48) if seed is None else seed
+    seed = chosen_seed(seed)
     a = reader.read(graph)
     # Both files stay drafts until both are written.
     with progress("Corrupting"), ExitStack() as drafts:

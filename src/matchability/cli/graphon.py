@@ -13,6 +13,7 @@ from matchability.cli.common import (
     Reader,
     Seed,
     check_outputs,
+    chosen_seed,
     print_summary,
     progress,
     reads_graphs,
@@ -65,8 +66,6 @@ def sample(
       matchability graphon sample release.json -o synthetic.csv
       matchability graphon sample power-law -n 10000 --degree 20 -o hubs.csv --seed 1
     """
-    import secrets
-
     from matchability import graphons
     from matchability.graphons.graphon import positive_mean
     from matchability.io.write import check_graph_suffix, write_graph
@@ -87,7 +86,7 @@ def sample(
     if degree is not None and not degree <= n - 1:
         raise InputError(f"{n:,} vertices cannot have a mean degree of {degree:g}")
     density = 1.0 if degree is None else degree / max(n - 1, 1) / positive_mean(source)
-    seed = secrets.randbits(48) if seed is None else seed
+    seed = chosen_seed(seed)
     with progress("Sampling"):
         graph = graphons.sample(source, int(n), density, seed=seed)
         write_graph(graph, output)

@@ -11,6 +11,7 @@ from matchability.cli.common import (
     Reader,
     Seed,
     check_outputs,
+    chosen_seed,
     print_summary,
     progress,
     reads_graphs,
@@ -56,8 +57,6 @@ def match(
     Example:
       matchability match left.csv right.csv -o pairs.tsv
     """
-    import secrets
-
     import numpy as np
 
     from matchability.io.output import whole_file, write_table
@@ -67,7 +66,7 @@ def match(
 
     files = {"A": [a, *(layer_a or [])], "B": [b, *(layer_b or [])]}
     check_outputs([output, candidates], [*files["A"], *files["B"], known, start, similarity, truth])
-    seed = secrets.randbits(48) if seed is None else seed
+    seed = chosen_seed(seed)
     first, second = (as_layers([*map(reader.read, paths)], name) for name, paths in files.items())
     sides = first[0], second[0], reader.encoding
     given, guessed = (read_pairs(path, *sides) if path else None for path in (known, start))

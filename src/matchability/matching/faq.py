@@ -146,6 +146,11 @@ def _project(iterate: Iterate, workspace: np.ndarray) -> np.ndarray:
     return assign(workspace)
 
 
+def random_iterate(n: int, rng: np.random.Generator) -> Iterate:
+    """Return a restart: the barycentre, moved a little towards a random permutation."""
+    return first_iterate(None, n).moved_towards(rng.permutation(n), 0.1)
+
+
 def first_iterate(start: ArrayLike | None, n: int) -> Iterate:
     """Return the iterate for a permutation, or the barycentre for None."""
     if start is None:

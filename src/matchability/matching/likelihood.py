@@ -36,7 +36,7 @@ class Model:
         self.layers = [(_ranked(a), _ranked(b)) for a, b in problem.sparse_layers]
         self.bonus = sp.csr_array((problem.n, problem.n))
         if problem.similarity is not None:
-            self.bonus = problem.similarity * _nats_per_similarity(problem)
+            self.bonus = problem.similarity * _nats_per_similarity(problem.similarity)
         self.views = [view for a, b in self.layers for view in _views(a, b)]
         self._ranks = [
             _ranks_on(support, [layer[side] for layer in self.layers])
@@ -200,11 +200,8 @@ def _ranks_on(support: Graph, layers: list[Graph]) -> np.ndarray:
     return np.column_stack(columns).astype(np.float32)
 
 
-def _nats_per_similarity(problem: Problem) -> float:
+def _nats_per_similarity(similarity: sp.csr_array) -> float:
     """Scale the similarities so that a vertex's best partner gains log n over an average one."""
-    similarity = problem.similarity
-    if similarity is None:
-        return 0.0
     leads = similarity.max(axis=1).toarray() - similarity.mean(axis=1)
     leads = leads[leads > 1e-9 * np.abs(similarity.data).max()]
-    return np.log(problem.n) / leads.mean() if len(leads) else 0.0
+    return np.log(similarity.shape[0]) / leads.mean() if len(leads) else 0.0

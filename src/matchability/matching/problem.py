@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from matchability.channel.sampling import complement
 from matchability.errors import InputError
 from matchability.graph import Graph, GraphLike, as_graph
 from matchability.matching.hints import checked_matrix, checked_pairs, checked_start
@@ -164,8 +165,7 @@ def _mostly_edges(graph: Graph, size: int) -> bool:
 
 
 def _complement(graph: Graph, size: int) -> Graph:
-    absent = graph.adjacency[:size, :size].toarray() + np.eye(size) == 0
-    return _padded(Graph.from_matrix(absent, directed=graph.directed), graph.n)
+    return _padded(complement(graph.subgraph(np.arange(size))), graph.n)
 
 
 def _padded(graph: Graph, n: int) -> Graph:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from matchability.errors import InputError
 from matchability.graph import Graph
-from matchability.matching.faq import Iterate, first_iterate, maximise
+from matchability.matching.faq import first_iterate, maximise, random_iterate
 from matchability.matching.objective import Objective
 from matchability.matching.tabu import tabu_search
 from matchability.seeding import Seed, generator
@@ -59,9 +59,7 @@ def quadratic_assignment(
     population: list[Assignment] = []
     for index in range(searches):
         if index < FAQ_STARTS:
-            iterate: Iterate = first_iterate(None, n)
-            if index:
-                iterate = iterate.moved_towards(rng.permutation(n), 0.1)
+            iterate = random_iterate(n, rng) if index else first_iterate(None, n)
             start = maximise(objective, iterate)[0]
         elif len(population) < POPULATION:
             start = rng.permutation(n)

@@ -10,7 +10,7 @@ import scipy.sparse as sp
 
 from matchability.matching.assignment import assign
 from matchability.matching.confidence import Judge, Verdict
-from matchability.matching.faq import Iterate, first_iterate, maximise
+from matchability.matching.faq import first_iterate, maximise, random_iterate
 from matchability.matching.isomorphism import exact_copy
 from matchability.matching.likelihood import Model
 from matchability.matching.objective import Objective
@@ -118,10 +118,11 @@ def plain_faq(model: Model, index: int, rng: np.random.Generator) -> Run:
             linear = linear + x[:, anchors] @ y[:, problem.known[anchors]].T
     layers = [(a.subgraph(rows), b.subgraph(columns)) for a, b in problem.layers]
     objective = Objective(layers, linear[rows][:, columns] if linear.nnz else None)
-    iterate: Iterate = first_iterate(None, len(rows))
     if index:
-        iterate = iterate.moved_towards(rng.permutation(len(rows)), 0.1)
-    elif problem.start is not None:
+        iterate = random_iterate(len(rows), rng)
+    elif problem.start is None:
+        iterate = first_iterate(None, len(rows))
+    else:
         iterate = first_iterate(assign(problem.start[rows][:, columns].toarray()), len(rows))
     permutation, iterations = maximise(objective, iterate)
     mapping = problem.known.copy()
