@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from matchability.conversion import as_graph
 from matchability.feasibility.symmetry import orbit_ceiling, orbits
-from matchability.graph import as_graph
 
 
 @pytest.mark.parametrize("kind", ["simple", "loops", "weighted", "directed"])

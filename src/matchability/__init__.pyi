@@ -2,10 +2,10 @@ from . import graphons as graphons
 from . import models as models
 from .assessment.assess import assess as assess
 from .channel import corrupt as corrupt
+from .conversion import as_graph as as_graph
 from .errors import InputError as InputError
 from .feasibility.shuffles import shuffle_statistics as shuffle_statistics
 from .graph import Graph as Graph
-from .graph import as_graph as as_graph
 from .io.read import read_graph as read_graph
 from .io.read import read_graph_file as read_graph_file
 from .io.write import write_graph as write_graph

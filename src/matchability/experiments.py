@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from matchability.channel import corrupt
+from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
-from matchability.graph import Graph, GraphLike, as_graph
+from matchability.graph import Graph
 from matchability.matching.faq import faq
 from matchability.seeding import Seed
 

@@ -1,9 +1,8 @@
-"""The one graph type, and conversion from the types that users have."""
+"""The one graph type."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,9 +13,6 @@ from matchability.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
     import scipy.sparse as sp
-
-# A Graph, an igraph or NetworkX graph, a SciPy sparse matrix, a NumPy array or a pandas table.
-GraphLike = Any
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -190,7 +186,7 @@ class Graph:
     def to_frame(self) -> "pd.DataFrame":
         """Return the edges by label, in the columns source, target and, if weighted, weight.
 
-        >>> as_graph([[0, 2], [2, 0]]).to_frame()
+        >>> Graph.from_matrix([[0, 2], [2, 0]]).to_frame()
            source  target  weight
         0       0       1     2.0
         """
@@ -213,87 +209,6 @@ class Graph:
         kind = "directed" if self.directed else "undirected"
         weighted = "" if self.weights is None else ", weighted"
         return f"<Graph: {self.n} vertices, {self.m} edges, {kind}{weighted}>"
-
-
-def as_graph(graph: GraphLike) -> Graph:
-    """Convert a graph argument, leaving the caller's object untouched.
-
-    Labels, direction, loops and the attribute "weight" are kept. The parallel edges of an igraph
-    or NetworkX multigraph add up, as in those libraries. A data frame is an adjacency matrix if
-    its rows and columns have the same labels. Otherwise it lists undirected edges, in the columns
-    source and target (or from and to, or else the first two) and weight.
-
-    >>> as_graph([[0, 1], [1, 0]])
-    <Graph: 2 vertices, 1 edges, undirected>
-    """
-    if isinstance(graph, Graph):
-        return graph
-    if isinstance(graph, str | PathLike):
-        raise InputError(f"expected a graph, not the path {str(graph)!r}: use read_graph")
-    if hasattr(graph, "iloc") and graph.ndim == 2:
-        return _from_frame(graph)
-    if hasattr(graph, "get_edgelist"):
-        # A range would claim that the vertices were counted out; igraph may infer them from edges.
-        labels = graph.vs["name"] if graph.is_named() else list(range(graph.vcount()))
-        weights = graph.es["weight"] if graph.is_weighted() else None
-        return _from_multigraph(labels, graph.get_edgelist(), weights, graph.is_directed())
-    if hasattr(graph, "adj"):
-        number = {label: vertex for vertex, label in enumerate(graph)}
-        edges = list(graph.edges(data="weight"))
-        pairs = [(number[source], number[target]) for source, target, _ in edges]
-        weights = [weight for _, _, weight in edges]
-        return _from_multigraph(list(number), pairs, weights, graph.is_directed())
-    if isinstance(graph, dict | set):
-        raise InputError(f"expected a graph, not a {type(graph).__name__}: try networkx.Graph")
-    return Graph.from_matrix(graph)
-
-
-def _from_multigraph(
-    labels: Sequence[Any], pairs: list, weights: list | None, directed: bool
-) -> Graph:
-    source, target = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
-    if weights is not None:
-        weights = [1 if weight is None else weight for weight in weights]
-    return Graph.from_ends(len(labels), source, target, weights, labels, directed, sum_repeats=True)
-
-
-def _from_frame(frame: "pd.DataFrame") -> Graph:
-    import pandas as pd
-
-    rows, columns = frame.index, frame.columns
-    # A table read from a file has its column labels as text, even where its row labels are not.
-    if len(rows) == len(columns) and set(rows.astype(str)) == set(columns.astype(str)):
-        if not (rows.is_unique and columns.is_unique):
-            raise InputError("the adjacency table repeats a label")
-        if isinstance(columns, pd.RangeIndex) and len(rows) in (2, 3):
-            raise InputError(
-                "a small square table without names could be a matrix or a list of edges: "
-                "pass .to_numpy() for a matrix, or name the columns source and target"
-            )
-        order = columns.astype(str).get_indexer(rows.astype(str))
-        return Graph.from_matrix(frame.iloc[:, order].to_numpy(), rows.tolist())
-    names = [str(name).lower() for name in columns]
-    pair = next((p for p in [("source", "target"), ("from", "to")] if set(p) <= set(names)), None)
-    others = [place for place, name in enumerate(names) if name != "weight"]
-    places = [names.index(name) for name in pair] if pair else others[:2]
-    if len(places) < 2:
-        raise InputError("a table of edges needs two columns, such as source and target")
-    if not pair and len(names) > 3:
-        raise InputError(
-            "the data frame is no adjacency table, whose rows and columns have the same labels, "
-            "and has no columns source and target; for a plain matrix, pass .to_numpy()"
-        )
-    numbers, labels = pd.factorize(frame.iloc[:, places].astype(object).to_numpy().ravel())
-    if (numbers < 0).any():
-        raise InputError(f"row {rows[numbers.argmin() // 2]} of the edge table lacks a vertex")
-    weights = frame.iloc[:, names.index("weight")].to_numpy() if "weight" in names else None
-    if weights is None and len(names) == 3:
-        third = frame.iloc[:, 3 - sum(places)]
-        if pd.api.types.is_numeric_dtype(third):
-            raise InputError(
-                f"the edge table's column {third.name!r} may be weights: name it weight, or drop it"
-            )
-    return Graph.from_ends(len(labels), numbers[::2], numbers[1::2], weights, labels.tolist())
 
 
 def _as_weights(values: ArrayLike, keep_type: bool = False) -> np.ndarray:

@@ -1,7 +1,8 @@
 """The check for functions whose mathematics holds for simple graphs only."""
 
+from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
-from matchability.graph import Graph, GraphLike, as_graph
+from matchability.graph import Graph
 
 
 def as_simple_graph(graph: GraphLike, least: int = 0) -> Graph:

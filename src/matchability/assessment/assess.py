@@ -16,9 +16,10 @@ from matchability.assessment.trials import (
     default_restarts,
     run_trials,
 )
+from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
 from matchability.feasibility.symmetry import orbits
-from matchability.graph import Graph, GraphLike, as_graph
+from matchability.graph import Graph
 from matchability.matching.match import MAX_EDGES, MAX_VERTICES
 from matchability.seeding import Seed, generator
 

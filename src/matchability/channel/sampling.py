@@ -6,8 +6,9 @@ import numpy as np
 
 from matchability.channel.rates import BlockRates, Rate, channel_rates
 from matchability.compiled import kernel
+from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
-from matchability.graph import Graph, GraphLike, as_graph
+from matchability.graph import Graph
 from matchability.seeding import Seed, generator
 
 MAX_EDGES = 500_000_000

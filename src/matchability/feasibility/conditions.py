@@ -15,11 +15,12 @@ from scipy.special import logsumexp, xlogy
 from scipy.stats import binom
 
 from matchability.channel.rates import Rate, rate_range
+from matchability.conversion import GraphLike
 from matchability.errors import InputError
 from matchability.feasibility.enumeration import MAX_ENUMERATED, all_shuffles
 from matchability.feasibility.shuffles import shuffle_sizes
 from matchability.feasibility.worst_case import disjoint_swaps, worst_shuffles
-from matchability.graph import Graph, GraphLike
+from matchability.graph import Graph
 from matchability.seeding import Seed
 from matchability.simple import as_simple_graph
 

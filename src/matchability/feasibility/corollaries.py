@@ -9,8 +9,9 @@ import numpy as np
 
 from matchability.channel.rates import Rate, as_rates, rate_range
 from matchability.channel.sampling import flip
+from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
-from matchability.graph import Graph, GraphLike, as_graph
+from matchability.graph import Graph
 from matchability.seeding import Seed
 
 

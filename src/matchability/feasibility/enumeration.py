@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from matchability.conversion import GraphLike
 from matchability.errors import InputError
-from matchability.graph import GraphLike
 from matchability.simple import as_simple_graph
 
 MAX_ENUMERATED = 9

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from matchability.conversion import GraphLike
 from matchability.errors import InputError
-from matchability.graph import GraphLike
 from matchability.simple import as_simple_graph
 
 

@@ -6,10 +6,10 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
+from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
 from matchability.feasibility.bounds import noise_bound, tolerated_noise_table
 from matchability.feasibility.shuffle_kernels import sample_disagreements
-from matchability.graph import GraphLike, as_graph
 from matchability.seeding import Seed, derive_seed, generator
 
 __all__ = ["shuffle_sizes", "shuffle_statistics", "tolerated_noise_table"]

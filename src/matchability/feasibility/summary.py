@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
-from matchability.graph import GraphLike, as_graph
 
 
 def network_summary(graph: GraphLike) -> dict[str, float]:

@@ -11,7 +11,8 @@ import pandas as pd
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
-from matchability.graph import Graph, GraphLike, as_graph
+from matchability.conversion import GraphLike, as_graph
+from matchability.graph import Graph
 
 # A path would take n / 2 rounds of refining or folding. These limits leave it to the search.
 MAX_REFINEMENTS = 20

@@ -8,13 +8,14 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from matchability.channel.sampling import complement
+from matchability.conversion import GraphLike
 from matchability.errors import InputError
 from matchability.feasibility.bounds import noise_bound
 from matchability.feasibility.enumeration import MAX_ENUMERATED, all_shuffles
 from matchability.feasibility.exact_means import checked_sizes
 from matchability.feasibility.shuffles import shuffle_sizes
 from matchability.feasibility.worst_case_kernels import grow_chain, improve, nearest_rows
-from matchability.graph import Graph, GraphLike
+from matchability.graph import Graph
 from matchability.overlap import disagreements
 from matchability.seeding import Seed, derive_seed, generator
 from matchability.simple import as_simple_graph

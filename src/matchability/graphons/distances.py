@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from matchability.graph import as_graph
+from matchability.conversion import as_graph
 from matchability.graphons.alignment import (
     EXACT_CELLS,
     best_coupling,

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import nnls
 
+from matchability.conversion import GraphLike
 from matchability.errors import InputError
-from matchability.graph import Graph, GraphLike
+from matchability.graph import Graph
 from matchability.graphons.colourings import block_edges
 from matchability.graphons.fits import Fit, Fitter
 from matchability.graphons.graphon import StepGraphon, check_count, simple_graph

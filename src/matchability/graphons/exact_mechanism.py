@@ -5,8 +5,9 @@ from itertools import product
 
 import numpy as np
 
+from matchability.conversion import GraphLike
 from matchability.errors import InputError
-from matchability.graph import Graph, GraphLike
+from matchability.graph import Graph
 from matchability.graphons.colourings import equipartitions
 from matchability.graphons.graphon import StepGraphon, check_count
 from matchability.graphons.privacy import (

@@ -9,8 +9,9 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
+from matchability.conversion import as_graph
 from matchability.errors import InputError
-from matchability.graph import Graph, as_graph
+from matchability.graph import Graph
 
 MAX_BLOCKS = 10_000
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from matchability.graph import GraphLike
+from matchability.conversion import GraphLike
 from matchability.graphons.graphon import check_count, simple_graph
 
 # The root and the edges, numbered so that isomorphic rooted graphs are equal.

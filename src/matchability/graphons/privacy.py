@@ -13,8 +13,9 @@ import numpy as np
 import opendp.prelude as dp
 import scipy.sparse as sp
 
+from matchability.conversion import GraphLike
 from matchability.errors import InputError
-from matchability.graph import Graph, GraphLike
+from matchability.graph import Graph
 from matchability.graphons.graphon import StepGraphon
 from matchability.graphons.sampling import sample
 from matchability.seeding import Seed

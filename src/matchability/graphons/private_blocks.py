@@ -11,7 +11,8 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from matchability.graph import Graph, GraphLike
+from matchability.conversion import GraphLike
+from matchability.graph import Graph
 from matchability.graphons.fits import Fitter
 from matchability.graphons.graphon import StepGraphon, check_count
 from matchability.graphons.held_out import hide_edges

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from matchability.conversion import GraphLike
 from matchability.errors import InputError
-from matchability.graph import Graph, GraphLike
+from matchability.graph import Graph
 from matchability.graphons.graphon import GraphonLike, graph_or_steps, simple_graph
 from matchability.graphons.spectral import as_operator
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
-from matchability.graph import GraphLike, as_graph
 from matchability.io.formats.column_names import end_columns, names_a_vertex
 from matchability.io.formats.listing import label_key, quoted
 from matchability.io.formats.numbers import is_missing, is_number, parse_numbers

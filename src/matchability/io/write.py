@@ -11,8 +11,9 @@ from typing import IO
 import numpy as np
 import scipy.sparse as sp
 
+from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
-from matchability.graph import Graph, GraphLike, as_graph
+from matchability.graph import Graph
 from matchability.io.formats.listing import numbered
 from matchability.io.output import whole_file
 from matchability.io.source import COMPRESSORS

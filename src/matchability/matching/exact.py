@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from matchability.compiled import kernel
+from matchability.conversion import GraphLike
 from matchability.errors import InputError
-from matchability.graph import Graph, GraphLike
+from matchability.graph import Graph
 from matchability.simple import as_simple_pair
 
 MAX_VERTICES = 40

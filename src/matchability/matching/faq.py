@@ -8,8 +8,8 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
+from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
-from matchability.graph import GraphLike, as_graph
 from matchability.matching.assignment import assign, rank_one_prices
 from matchability.matching.gradient import Gradient
 from matchability.matching.objective import Objective

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from matchability.conversion import GraphLike
 from matchability.errors import InputError
-from matchability.graph import Graph, GraphLike
+from matchability.graph import Graph
 from matchability.matching.isomorphism import exact_copy
 from matchability.matching.likelihood import Model
 from matchability.matching.problem import Problem, comparable_layers, pose

@@ -10,8 +10,9 @@ from scipy.special import logit
 from matchability.channel.likelihood import estimate_rates, log_likelihood, profile_log_likelihood
 from matchability.channel.rates import BlockRates, Rate, channel_rates
 from matchability.channel.sampling import complement
+from matchability.conversion import GraphLike
 from matchability.errors import InputError
-from matchability.graph import Graph, GraphLike
+from matchability.graph import Graph
 from matchability.matching.exact import Optima, check_size, exact_match, exact_match_of_any
 from matchability.matching.faq import faq
 from matchability.matching.match import find_mapping, match

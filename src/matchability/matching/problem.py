@@ -9,8 +9,9 @@ import numpy as np
 import scipy.sparse as sp
 
 from matchability.channel.sampling import complement
+from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
-from matchability.graph import Graph, GraphLike, as_graph
+from matchability.graph import Graph
 from matchability.matching.hints import checked_matrix, checked_pairs, checked_start
 from matchability.matching.objective import Objective
 
