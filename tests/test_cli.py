@@ -47,6 +47,16 @@ def test_help_has_an_example(command):
     assert "Example:" in run(f"{command} --help").stdout
 
 
+def test_help_cuts_no_description_short():
+    assert "..." not in run("--help").stdout.partition("Commands:")[2]
+
+
+def test_an_installed_package_shows_the_workflows_settings():
+    shown = run("reproduce --settings").stdout
+    assert "| `own_networks` |" in shown
+    assert "max_iter: 20" in shown
+
+
 def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "matchability", "--help"]
     result = subprocess.run(command, capture_output=True, text=True, check=True)

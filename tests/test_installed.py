@@ -5,7 +5,7 @@ import sys
 import pytest
 from workflow_runs import ROOT, call, delivered, jobs, opt_in, prepared, tables
 
-from matchability.cli.reproduce import snakemake_command
+from matchability.cli.reproduce import cache_variables, snakemake_command
 
 UV = [sys.executable, "-m", "uv", "--quiet"]
 
@@ -21,6 +21,14 @@ def test_packaged_paths_stand_in_for_missing_ones(tmp_path, monkeypatch):
     assert others == given[2:]
     (slurm,) = snakemake_command(["--profile=profiles/slurm"])[4:]
     assert slurm.startswith("--profile=/")
+
+
+def test_without_a_home_the_caches_go_to_the_working_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "not/made/yet"))
+    assert cache_variables([]) == {}
+    (tmp_path / "not").touch()
+    variables = cache_variables(["table1", "-d", str(tmp_path), "--dry-run"])
+    assert variables["XDG_CACHE_HOME"] == str(tmp_path / ".snakemake/cache")
 
 
 @pytest.fixture(scope="module")

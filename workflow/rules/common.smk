@@ -72,3 +72,7 @@ onstart:
         raise WorkflowError(str(error)) from None
     for message in deliverables.withdraw_stale():
         logger.warning(message)
+
+
+onsuccess:
+    logger.info(f"The tables and figures are in {Path('results').resolve()}")

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from matchability.cli.assess import assess
-from matchability.cli.common import Commands
 from matchability.cli.corrupt import corrupt
+from matchability.cli.ending import Commands, leaving_at_once_if_stopped
 from matchability.cli.graphon import graphon
 from matchability.cli.info import info
 from matchability.cli.match import match
@@ -27,7 +27,9 @@ app.command()(info)
 app.command()(match)
 app.command()(assess)
 app.command()(corrupt)
-app.add_typer(graphon, name="graphon")
+app.add_typer(
+    graphon, name="graphon", short_help="Sample, estimate, compare and release network models."
+)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(reproduce)
 
 
@@ -55,4 +57,5 @@ def _overview(
 
 def main() -> None:
     """Run the command line."""
-    app(prog_name="matchability")
+    with leaving_at_once_if_stopped():
+        app(prog_name="matchability")

@@ -1,7 +1,7 @@
 """`matchability assess`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -10,21 +10,17 @@ from matchability.cli.common import (
     Json,
     Reader,
     Seed,
+    Threads,
     check_outputs,
     chosen_seed,
+    option,
     print_summary,
     progress,
     reads_graphs,
     warn,
 )
 
-
-def _list_option(flag: str, text: str) -> Any:
-    return typer.Option(flag, metavar="P,P,...", help=text)
-
-
-def _count_option(least: int, text: str) -> Any:
-    return typer.Option(min=least, metavar="N", help=text)
+LIST = "P,P,..."
 
 
 @reads_graphs
@@ -36,7 +32,7 @@ def assess(
     ],
     reader: Reader,
     p: Annotated[
-        str | None, _list_option("--p", "Noise levels. Default: up to six that suit the graph.")
+        str | None, option("--p", "Noise levels. Default: those that suit the graph.", LIST)
     ] = None,
     noise: Annotated[
         str,
@@ -47,22 +43,24 @@ def assess(
         ),
     ] = "flip",
     lost: Annotated[
-        str | None, _list_option("--lost", "In place of --p: the chance that an edge is lost.")
+        str | None, option("--lost", "In place of --p: the chance that an edge is lost.", LIST)
     ] = None,
     added: Annotated[
-        str | None, _list_option("--added", "In place of --p: the chance that a pair gains one.")
+        str | None, option("--added", "In place of --p: the chance that a pair gains one.", LIST)
     ] = None,
     replicates: Annotated[
-        int | None, _count_option(0, "Trials at each level. Default: 10, 5, 3 or 1, by size.")
+        int | None,
+        option("--replicates", "Trials at each level. Default: 10, 5, 3 or 1, by size.", "N", 0),
     ] = None,
     restarts: Annotated[
-        int | None, _count_option(1, "Searches in a trial. Default: 2, or 1 above 500 vertices.")
+        int | None,
+        option("--restarts", "Searches in a trial. Default: 2, or 1 above 500 vertices.", "N", 1),
     ] = None,
-    threads: Annotated[int | None, _count_option(1, "Default: all cores.")] = None,
+    threads: Threads = None,
     seed: Seed = None,
     as_json: Json = False,
 ) -> None:
-    """Report whether a network can be matched, and which vertices can be re-identified.
+    """Report whether a network can be matched, and who is at risk.
 
     \b
     Examples:

@@ -41,7 +41,7 @@ def corrupt(
     seed: Seed = None,
     as_json: Json = False,
 ) -> None:
-    """Write a noisy copy of a graph, with its vertices shuffled and renumbered.
+    """Write a noisy copy of a graph, shuffled and renumbered.
 
     \b
     Example:

@@ -10,8 +10,10 @@ from matchability.cli.common import (
     Json,
     Reader,
     Seed,
+    Threads,
     check_outputs,
     chosen_seed,
+    option,
     print_summary,
     progress,
     reads_graphs,
@@ -43,15 +45,15 @@ def match(
     truth: Annotated[Path | None, _file("The true pairs, used only to report accuracy.")] = None,
     method: Annotated[Literal["auto", "faq"], typer.Option(help="faq is plain FAQ.")] = "auto",
     restarts: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Searches. Default: until two agree.")
+        int | None, option("--restarts", "Searches. Default: until two agree.", "N", 1)
     ] = None,
-    threads: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Default: all cores.")
-    ] = None,
+    threads: Threads = None,
     seed: Seed = None,
     as_json: Json = False,
 ) -> None:
-    """Find which vertex of B each vertex of A is, and how sure each pair is.
+    """Find which vertex of B each vertex of A is, with a confidence.
+
+    An edge list is read as undirected unless it says otherwise: give --directed for a connectome.
 
     \b
     Example:
@@ -76,7 +78,12 @@ def match(
     if true is not None and not len(true):
         raise InputError(f"{truth} pairs no vertex of {a} with one of {b}")
     if absent:
-        warn(f"{truth}: accuracy leaves out {len(absent)} rows with no vertex, such as {absent[0]}")
+        warn(
+            f"{truth}: accuracy leaves out the rows whose vertex is not in its graph: "
+            f"{len(absent)}, such as {absent[0]}"
+        )
+    if not (output or candidates or truth or as_json):
+        warn("Only a summary is shown. Give -o FILE to keep the pairs.")
     guess = None
     if guessed is not None:
         guess = np.full(first[0].n, -1)
