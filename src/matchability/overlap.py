@@ -10,6 +10,8 @@ def overlap(a: Graph, b: Graph, mapping: np.ndarray) -> float:
     """Return Σ A[i, k] B[mapping[i], mapping[k]] over ordered pairs."""
     images = edge_images(a, b, mapping)
     conserved = images >= 0
+    if a.weights is None and b.weights is None:
+        return float(np.count_nonzero(conserved))
     products = np.ones(np.count_nonzero(conserved))
     if a.weights is not None:
         products *= a.weights[conserved]

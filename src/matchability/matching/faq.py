@@ -41,9 +41,10 @@ class Iterate:
 
     def moved_towards(self, permutation: np.ndarray, step: float) -> "Iterate":
         """Return (1 − step) P + step Q."""
-        weights = np.append((1 - step) * self.weights, step)
-        permutations = np.vstack([self.permutations, permutation])
-        return Iterate(permutations[weights > 0], weights[weights > 0])
+        weights = np.concatenate([(1 - step) * self.weights, [step]])
+        permutations = np.concatenate([self.permutations, permutation[np.newaxis]])
+        kept = slice(-1 if step == 1 else 0, None)
+        return Iterate(permutations[kept], weights[kept])
 
 
 def faq(

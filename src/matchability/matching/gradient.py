@@ -8,6 +8,8 @@ from matchability.matching.objective import Objective
 
 # Above this product of the two densities, BLAS beats adding up weighted rows.
 DENSE_PRODUCT = 0.02
+# Temporary arrays have this many rows, so that memory stays at one matrix.
+ROWS_AT_ONCE = 64
 
 
 class Gradient:
@@ -34,10 +36,11 @@ class Gradient:
         """Set P to 1/n everywhere."""
         self.matrix.fill(0)
         for share, a, b in self._terms:
-            out_strength = share * a.adjacency.sum(axis=1) / a.n
+            out_strength = share * np.bincount(a.sources, a.weights, minlength=a.n) / a.n
             in_strength = np.bincount(b.indices, b.weights, minlength=b.n)
-            for row, strength in zip(self.matrix, out_strength, strict=True):
-                row += strength * in_strength
+            for first in range(0, a.n, ROWS_AT_ONCE):
+                rows = slice(first, first + ROWS_AT_ONCE)
+                self.matrix[rows] += np.outer(out_strength[rows], in_strength)
         self._add_linear(1.0)
 
     def move_towards(self, permutation: np.ndarray, step: float) -> None:

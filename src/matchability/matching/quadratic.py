@@ -1,6 +1,8 @@
 """The quadratic assignment problem for any two cost matrices."""
 
+from collections import Counter
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 import scipy.sparse as sp
@@ -16,6 +18,9 @@ from matchability.seeding import Seed, generator
 MAX_SIZE = 5000
 POPULATION = 10
 FAQ_STARTS = 3
+FAQ_ITERATIONS = 12
+# The search ends early once this many tabu searches have arrived at the best cost.
+ARRIVALS = 12
 MOVES_PER_FACILITY = 3
 # The share of a cross that is shuffled, so that like parents still give something new.
 MUTATION = 0.2
@@ -35,7 +40,7 @@ def quadratic_assignment(
     """Look for the permutation m that minimises Σ flow[i, k] · distance[m[i], m[k]].
 
     FAQ and random permutations start a small population. Each member, and then each cross of two,
-    is improved by robust tabu search (Taillard, 1991). The time grows in proportion to `effort`.
+    is improved by robust tabu search (Taillard, 1991). The time grows with `effort`.
     The result is a local optimum for swaps, with no proof that it is the best.
 
     >>> flow = [[0, 9, 0], [0, 0, 1], [0, 0, 0]]
@@ -54,21 +59,25 @@ def quadratic_assignment(
 
     def improved(start: np.ndarray) -> Assignment:
         mapping = tabu_search(flows, distances, start, moves, rng)
-        return Assignment(mapping, float(np.vdot(flows, distances[mapping][:, mapping])))
+        return Assignment(mapping, float(np.vdot(flows, distances.take(mapping, 0).take(mapping, 1))))
 
     population: list[Assignment] = []
+    arrivals: Counter[float] = Counter()
     for index in range(searches):
         if index < FAQ_STARTS:
             iterate = random_iterate(n, rng) if index else first_iterate(None, n)
-            start = maximise(objective, iterate)[0]
+            start = maximise(objective, iterate, FAQ_ITERATIONS)[0]
         elif len(population) < POPULATION:
             start = rng.permutation(n)
         else:
             first, second = rng.permutation(POPULATION)[:2]
             start = _crossed(population[first].mapping, population[second].mapping, rng)
         child = improved(start)
-        if all(child.cost != member.cost for member in population):
-            population = sorted([*population, child], key=lambda member: member.cost)[:POPULATION]
+        if not arrivals[child.cost]:
+            population = sorted([*population, child], key=attrgetter("cost"))[:POPULATION]
+        arrivals[child.cost] += 1
+        if arrivals[population[0].cost] >= ARRIVALS * effort:
+            break
     return population[0]
 
 
@@ -83,12 +92,13 @@ def _crossed(first: np.ndarray, second: np.ndarray, rng: np.random.Generator) ->
     """Take each place from one parent at random, and fill the clashes with what is left."""
     n = len(first)
     child = np.where(rng.random(n) < 0.5, first, second)
-    clashing = np.ones(n, bool)
-    clashing[np.unique(child, return_index=True)[1]] = False
-    clashing |= rng.random(n) < MUTATION
-    child[clashing] = rng.permutation(
-        np.flatnonzero(np.bincount(child[~clashing], minlength=n) == 0)
-    )
+    # A place can be drawn only twice, once from each parent. The first parent's draw stands.
+    taken = np.zeros(n, bool)
+    taken[first] = child == first
+    clashing = (taken[child] & (child != first)) | (rng.random(n) < MUTATION)
+    free = np.ones(n, bool)
+    free[child[~clashing]] = False
+    child[clashing] = rng.permutation(free.nonzero()[0])
     return child
 
 
