@@ -9,6 +9,7 @@ from matchability.compiled import kernel
 from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
 from matchability.graph import Graph
+from matchability.overlap import edge_images
 from matchability.seeding import Seed, generator
 
 MAX_EDGES = 500_000_000
@@ -97,18 +98,12 @@ def _flip_in_order(
     noisy = Graph(indptr, indices, None, range(graph.n), graph.directed)
     if graph.weights is not None:
         weights = np.full(len(indices), np.quantile(graph.weights, 0.5, method="lower"))
-        _, survivors, originals = np.intersect1d(
-            _pair_numbers(noisy), _pair_numbers(source), assume_unique=True, return_indices=True
-        )
-        weights[survivors] = source.adjacency.data[originals]
+        images = edge_images(source, noisy, np.arange(graph.n))
+        weights[images[images >= 0]] = source.adjacency.data[images >= 0]
         noisy = replace(noisy, weights=weights)
     if (np.diff(grouping) < 0).any():
         noisy = replace(noisy.subgraph(np.argsort(grouping)), labels=range(graph.n))
     return noisy
-
-
-def _pair_numbers(graph: Graph) -> np.ndarray:
-    return graph.sources.astype(np.int64) * graph.n + graph.indices
 
 
 @kernel

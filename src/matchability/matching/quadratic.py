@@ -76,7 +76,7 @@ def quadratic_assignment(
         if not arrivals[child.cost]:
             population = sorted([*population, child], key=attrgetter("cost"))[:POPULATION]
         arrivals[child.cost] += 1
-        if arrivals[population[0].cost] >= ARRIVALS * effort:
+        if arrivals[population[0].cost] >= ARRIVALS * max(effort, 1):
             break
     return population[0]
 
