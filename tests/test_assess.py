@@ -94,16 +94,51 @@ def test_threads_do_not_change_the_result():
         pd.testing.assert_frame_equal(table, many.tables()[name])
 
 
-def test_only_chosen_levels_stop_at_a_collapse(monkeypatch):
+def found_below(limit, calls):
     def guess(graph, lost, *_):
-        return np.arange(34) if lost < 0.03 else np.roll(np.arange(34), 17)
+        calls.append(lost)
+        return np.arange(34) if lost < limit else np.roll(np.arange(34), 17)
 
-    monkeypatch.setattr(trials, "_guess", guess)
+    return guess
+
+
+def test_only_chosen_levels_stop_at_a_collapse(monkeypatch):
+    monkeypatch.setattr(trials, "_guess", found_below(0.03, calls := []))
     ended = []
-    result = mt.assess(KARATE, replicates=2, progress=lambda *call: ended.append(call[2]))
+    result = mt.assess(KARATE, replicates=2, threads=1, progress=lambda *c: ended.append(c[2]))
+    assert len(calls) == 6
     assert result.curve["replicates"].tolist() == [2, 2, 2, 0, 0, 0]
     assert [level[0] for level in ended if level] == [0.003, 0.01, 0.03]
     assert mt.assess(KARATE, [0.1, 0.2], replicates=2).curve["replicates"].tolist() == [2, 2]
+
+
+@pytest.mark.parametrize("threads", [1, 2, 30])
+@pytest.mark.parametrize(
+    ("noise", "limit", "reserve", "between"),
+    [
+        ("flip", 0.3, [], (0.2, 0.3)),
+        ("flip", 0.4, [2], (0.3, 0.4)),
+        ("delete", 0.99, [2, 2], (0.95, 0.99)),
+    ],
+)
+def test_chosen_levels_go_on_while_half_are_found(
+    monkeypatch, threads, noise, limit, reserve, between
+):
+    monkeypatch.setattr(trials, "_guess", found_below(limit, calls := []))
+    result = mt.assess(KARATE, noise=noise, replicates=4, threads=threads, seed=1)
+    assert result.curve["replicates"].tolist() == [4] * 6 + reserve
+    assert result.answer.half_between == between
+    assert max(calls) == limit
+
+
+def test_the_noise_that_a_vertex_is_found_up_to_ignores_far_levels(monkeypatch):
+    monkeypatch.setattr(trials, "_guess", found_below(0.2, []))
+    few, many = (
+        mt.assess(KARATE, p, replicates=1, seed=1).vertices
+        for p in ([0.1, 0.2], [0, 0.01, 0.05, 0.1, 0.2, 0.3])
+    )
+    expected = few["orbit_size"].map({1: 0.15, 2: 0.1, 5: 0}).tolist()
+    assert few["found_up_to"].tolist() == many["found_up_to"].tolist() == pytest.approx(expected)
 
 
 def test_sharing_the_credit_in_an_orbit_keeps_the_mean():

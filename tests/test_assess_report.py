@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 
 import networkx as nx
 import pandas as pd
@@ -41,6 +43,7 @@ def test_the_command_writes_the_page_and_its_tables(report):
     assert {"'=1+1", MARKUP, "Zoë"} <= set(pd.read_csv(folder / "vertices.csv")["vertex"])
     page = (folder / "report.html").read_text(encoding="utf-8")
     assert "no proof of anonymity" in page
+    assert "does not make this network anonymous" in page
     assert MARKUP not in page
 
 
@@ -61,6 +64,28 @@ def test_a_refusal_writes_nothing(tmp_path, name, options, message):
     assert result.exit_code != 0
     assert message in result.stderr
     assert set(tmp_path.rglob("*")) == before
+
+
+ENDLESS_TRIAL = """
+import os, signal, threading
+from matchability.assessment import assess, trials
+from matchability.cli.app import main
+
+def guess(*_):
+    os.kill(os.getpid(), signal.SIGINT)
+    threading.Event().wait()
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+assess.compare_shuffles, trials._guess = lambda *_: (None, None), guess
+main()
+"""
+
+
+def test_ctrl_c_does_not_wait_for_a_trial(tmp_path):
+    (tmp_path / "a.csv").write_text("a,b\nb,c\n")
+    command = [sys.executable, "-c", ENDLESS_TRIAL, "assess", "a.csv", "-o", "out", "--threads=1"]
+    assert subprocess.run(command, cwd=tmp_path, timeout=120).returncode == 130
+    assert [file.name for file in tmp_path.iterdir()] == ["a.csv"]
 
 
 @pytest.mark.parametrize(
@@ -96,6 +121,8 @@ def test_the_page_in_a_browser(report):
         assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True, True]
         assert page.evaluate("document.documentElement.scrollWidth") == 390
         assert page.locator("#drawing circle").count() == 34
+        most = pd.read_csv(report[0] / "vertices.csv")["found_up_to"].max()
+        assert page.locator("#vertices tbody td").nth(5).inner_text() == f"{100 * most:.2g}%"
         page.get_by_role("button", name="Degree").click()
         assert names.all_inner_texts()[:2] == [MARKUP, "=1+1"]
         page.get_by_role("button", name="Degree").click()

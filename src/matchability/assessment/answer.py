@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from matchability.assessment.halving import HALF, halving_noise
 from matchability.graph import Graph
 
 FEW = 0.1
-HALF = 0.5
 NEARLY_ALL = 0.9
 # What a level p means, for each kind of noise.
 NOISE_PHRASES = {
@@ -132,7 +132,7 @@ def _ceiling_sentence(ceiling: float, n: int, hidden: int) -> str:
 
 
 def _half_noise(tried: pd.DataFrame, phrase: str) -> tuple[float, tuple[float, float] | None, str]:
-    """Interpolate between the last level at half or more and the next."""
+    """Return the noise at half, the two levels that bracket it, and a sentence on it."""
     p, accuracy = tried["p"].to_numpy(), tried["accuracy"].to_numpy()
     if not (accuracy >= HALF).any():
         return np.nan, None, "The share found is below half at every level tried."
@@ -140,8 +140,7 @@ def _half_noise(tried: pd.DataFrame, phrase: str) -> tuple[float, tuple[float, f
     if last == len(p) - 1:
         return np.nan, None, f"Half or more are still found at {rate(p[last])}, the most tried."
     low, high = p[last : last + 2].tolist()
-    way = (accuracy[last] - HALF) / (accuracy[last] - accuracy[last + 1])
-    crossing = float(f"{low + way * (high - low):.2g}")
+    crossing = float(f"{halving_noise(p, accuracy[:, np.newaxis])[0]:.2g}")
     sentence = (
         f"The share found falls below half at about {rate(crossing)} {phrase} "
         f"(between {rate(low)} and {rate(high)})."

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
@@ -16,6 +15,7 @@ from matchability.assessment.trials import (
     default_restarts,
     run_trials,
 )
+from matchability.checks import check_count
 from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
 from matchability.feasibility.symmetry import orbits
@@ -77,7 +77,8 @@ def assess(
 
     A low accuracy is what this library's matcher achieved. It is no proof of anonymity.
 
-    - `p`: the noise levels. By default up to six that suit the graph, until matching collapses.
+    - `p`: the noise levels. By default six that suit the graph: fewer if matching collapses,
+      and more while half of the vertices are found.
     - `noise`: "flip" flips each pair with probability p, as Arroyo et al. do. "delete" loses each
       edge with probability p, and "rewire" also adds as many at random.
     - `lost`, `added`: in place of those two, the rates of `corrupt` at each level; 0 if not given.
@@ -99,9 +100,10 @@ def assess(
             f"an assessment takes 2 to {MAX_VERTICES:,} vertices and up to {MAX_EDGES:,} edges, "
             f"but the graph has {graph.n:,} and {graph.m:,}"
         )
-    _check_count("replicates", replicates, least=0)
-    _check_count("restarts", restarts, least=1)
-    _check_count("threads", threads, least=1)
+    counts = ("replicates", replicates, 0), ("restarts", restarts, 1), ("threads", threads, 1)
+    for name, count, least in counts:
+        if count is not None:
+            check_count(name, count, least, MAX_REPLICATES)
     levels = noise_levels(graph, p, noise, lost, added)
     base_seed = int(generator(seed).integers(2**63))
     orbit, notes = orbits(graph), []
@@ -137,11 +139,3 @@ def assess(
         restarts=restarts,
         notes=tuple(notes),
     )
-
-
-def _check_count(name: str, count: int | None, least: int) -> None:
-    whole = isinstance(count, int | np.integer)
-    if count is not None and not (whole and least <= count <= MAX_REPLICATES):
-        raise InputError(
-            f"{name} must be a whole number from {least} to {MAX_REPLICATES:,}, not {count!r}"
-        )

@@ -15,8 +15,8 @@ LEVELS = 6
 MAX_LEVELS = 100
 # One and three times each power of ten, then steps of 0.1.
 FLIP_LADDER = [float(f"{digit}e{power}") for power in range(-12, -1) for digit in (1, 3)]
-FLIP_LADDER += [0.1, 0.2, 0.3, 0.4]
-EDGE_SHARES = [0.01, 0.1, 0.3, 0.5, 0.7, 0.9]
+FLIP_LADDER += [0.1, 0.2, 0.3, 0.4, 0.5]
+EDGE_SHARES = [0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 0.95, 0.99]
 # Sparse random graphs are not known to be matchable in polynomial time once the correlation of
 # their edges is below about 0.58. Real networks, with their hubs, last longer.
 LEAST_CORRELATION = 1 / 3
@@ -24,11 +24,20 @@ LEAST_CORRELATION = 1 / 3
 
 @dataclass(frozen=True, eq=False)
 class Noise:
-    """Ascending noise levels. `chosen` ones come from the library, and may be cut short."""
+    """Ascending noise levels.
+
+    `chosen` ones come from the library. They may be cut short, and those after the first `LEVELS`
+    are in reserve, for a graph that outlasts the rest.
+    """
 
     kind: str  # one of KINDS; or "lost" or "added", the rate that p is when the two are given
     levels: pd.DataFrame  # columns p, lost, added, edges_lost, edges_added
     chosen: bool
+
+    @property
+    def planned(self) -> int:
+        """The number of levels that are not in reserve."""
+        return min(len(self.levels), LEVELS) if self.chosen else len(self.levels)
 
 
 def noise_levels(
@@ -62,16 +71,18 @@ def noise_levels(
         raise InputError("give either p and a kind of noise, or the rates lost and added")
     table = table.drop_duplicates().sort_values("p", ignore_index=True)
     table = table.assign(edges_lost=edges * table["lost"], edges_added=gaps * table["added"])
-    if not chosen and (most := table["edges_added"].max()) + edges > MAX_EDGES:
+    fits = edges - table["edges_lost"] + table["edges_added"] <= MAX_EDGES
+    if not (fits.any() if chosen else fits.all()):
+        most = table["edges_added"].max()
         raise InputError(
             f"a rate of {table['added'].max():g} adds about {most:,.0f} edges, and the matcher "
             f"takes {MAX_EDGES:,} in all: lower it, or use the noise delete or rewire"
         )
-    return Noise(kind, table, chosen)
+    return Noise(kind, table[fits], chosen)
 
 
 def suited_flips(graph: Graph) -> list[float]:
-    """Return six flip probabilities, ending at the first that leaves little of the graph.
+    """Return flip probabilities up to ½, the sixth being the first to leave little of the graph.
 
     With density ρ, and q = ρ + p (1 − 2ρ) after the flips, a pair's two states have the correlation
 
@@ -79,14 +90,14 @@ def suited_flips(graph: Graph) -> list[float]:
 
     >>> from matchability.models import gnp
     >>> suited_flips(gnp(1000, 0.02, seed=1))
-    [0.001, 0.003, 0.01, 0.03, 0.1, 0.2]
+    [0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.4, 0.5]
     """
     edges, gaps = _edges_and_gaps(graph)
     density, p = (edges + 0.5) / (edges + gaps + 1), np.array(FLIP_LADDER)
     noisy = density + p * (1 - 2 * density)
     correlation = (1 - 2 * p) * np.sqrt(density * (1 - density) / (noisy * (1 - noisy)))
-    end = int(np.clip(np.count_nonzero(correlation > LEAST_CORRELATION) + 1, LEVELS, len(p)))
-    return FLIP_LADDER[end - LEVELS : end]
+    end = int(np.clip(np.count_nonzero(correlation > LEAST_CORRELATION) + 1, LEVELS, len(p) - 1))
+    return FLIP_LADDER[end - LEVELS :]
 
 
 def _edges_and_gaps(graph: Graph) -> tuple[int, int]:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
+from matchability.assessment.halving import halving_noise
 from matchability.assessment.noise import Noise
 from matchability.assessment.trials import Trials
 from matchability.feasibility.worst_case import look_alikes
@@ -14,9 +15,10 @@ CONFIDENCE = 0.95
 
 
 def curve_table(noise: Noise, trials: Trials, orbit: np.ndarray) -> pd.DataFrame:
-    """Return a row for each level. One that was not run has 0 `replicates` and no `accuracy`."""
+    """Return a row for each level. A planned one that was not run has 0 `replicates`."""
     means = average(trials.table, ["p"], ["accuracy", "hits"]).drop(columns="hits_se")
-    curve = noise.levels.merge(means, how="left").fillna({"replicates": 0})
+    levels = noise.levels.head(max(noise.planned, len(trials.found)))
+    curve = levels.merge(means, how="left").fillna({"replicates": 0})
     return curve.astype({"replicates": int}).assign(ceiling=(orbit.max() + 1) / len(orbit))
 
 
@@ -24,7 +26,8 @@ def vertex_table(graph: Graph, orbit: np.ndarray, noise: Noise, trials: Trials) 
     """Return a row for each vertex, with `rate_P`, `low_P` and `high_P` for each level P run."""
     simple, sizes = graph.simple(), np.bincount(orbit)[orbit]
     labels, nearest = label_array(graph), look_alikes(simple)
-    rates = trials.found / max(trials.replicates, 1) / sizes
+    levels = noise.levels["p"].to_numpy()[: len(trials.found)]
+    rates = trials.found / np.reshape(trials.replicates, (-1, 1)) / sizes
     columns = {
         "vertex": labels,
         "degree": simple.degrees,
@@ -34,10 +37,14 @@ def vertex_table(graph: Graph, orbit: np.ndarray, noise: Noise, trials: Trials) 
         "distance": nearest["distance"].to_numpy(),
         "risk": rates.mean(axis=0) if len(rates) else np.nan,
     }
-    for p, rate, found in zip(noise.levels["p"], rates, trials.found, strict=False):
-        low, high = wilson_interval(found, trials.replicates)
+    for p, rate, found, count in zip(
+        levels.tolist(), rates, trials.found, trials.replicates, strict=True
+    ):
+        low, high = wilson_interval(found, count)
         columns |= {f"rate_{p}": rate, f"low_{p}": low / sizes, f"high_{p}": high / sizes}
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns).assign(
+        found_up_to=halving_noise(levels, rates) if len(rates) else np.nan
+    )
 
 
 def degree_table(vertices: pd.DataFrame, levels: list[float]) -> pd.DataFrame:

@@ -1,13 +1,17 @@
 """Corrupt a graph, match it blind, and see which vertices are found."""
 
 import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from itertools import islice, takewhile
+from math import ceil
 
 import numpy as np
 import pandas as pd
 
+from matchability.assessment.halving import HALF
 from matchability.assessment.noise import Noise
 from matchability.channel import corrupt
 from matchability.graph import Graph
@@ -35,7 +39,7 @@ class Trials:
 
     table: pd.DataFrame  # columns p, replicate, accuracy, hits
     found: np.ndarray  # for each level and vertex, the replicates that matched it into its orbit
-    replicates: int
+    replicates: list[int]  # of each level
 
 
 def run_trials(
@@ -48,41 +52,76 @@ def run_trials(
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Trials:
-    """Run the levels in ascending order. Chosen levels end where matching collapses."""
+    """Run the levels in ascending order.
+
+    Chosen levels end where matching collapses, and go on into the reserve while half are found.
+    Those trials are the slowest, and only bracket the noise at half, so there are a third as many.
+    """
     levels = list(noise.levels.itertuples()) if replicates else []
+    repeats = [
+        replicates if i < noise.planned else ceil(replicates / 3) for i in range(len(levels))
+    ]
     credit = 1 / np.bincount(orbit)[orbit]
-    room = int(FULL_SIZE_AT_ONCE * max(1, FULL_SIZE / graph.n) ** 2)
     rows, found = [], []
-    pool = ThreadPoolExecutor(min(threads or os.cpu_count() or 1, room))
+    accuracies: dict[int, float] = {}  # of each level, over its trials so far
+
+    def is_needed(index: int) -> bool:
+        if index >= noise.planned:
+            return accuracies.get(index - 1, 0) >= HALF
+        earlier = (accuracy for level, accuracy in accuracies.items() if level < index)
+        return not noise.chosen or min(earlier, default=1) >= COLLAPSED * credit.mean()
+
+    def trial(index: int, replicate: int) -> np.ndarray:
+        return _guess(graph, levels[index].lost, levels[index].added, restarts, seed, replicate)
+
+    room = int(FULL_SIZE_AT_ONCE * max(1, FULL_SIZE / graph.n) ** 2)
+    workers = min(threads or os.cpu_count() or 1, room)
+    pool = ThreadPoolExecutor(workers)
+    jobs = [(index, r) for index, count in enumerate(repeats) for r in range(1, count + 1)]
+    guesses = _in_order(pool, workers, trial, jobs, is_needed)
     try:
-        pending = [
-            [
-                pool.submit(_guess, graph, level.lost, level.added, restarts, seed, replicate)
-                for replicate in range(1, replicates + 1)
-            ]
-            for level in levels
-        ]
-        for level in levels:
-            counts = np.zeros(graph.n, np.int64)
-            for replicate, future in enumerate(pending.pop(0), start=1):
-                guess = future.result()
+        for index in takewhile(is_needed, range(len(levels))):
+            p, counts = levels[index].p, np.zeros(graph.n, np.int64)
+            for replicate, guess in enumerate(islice(guesses, repeats[index]), start=1):
                 in_orbit = orbit[guess] == orbit
                 counts += in_orbit
                 hits = np.mean(guess == np.arange(graph.n))
-                rows.append((level.p, replicate, np.mean(in_orbit * credit), hits))
-                accuracy = float(np.mean(counts * credit)) / replicate
+                rows.append((p, replicate, np.mean(in_orbit * credit), hits))
+                accuracies[index] = float(np.mean(counts * credit)) / replicate
                 if progress:
-                    ended = (level.p, accuracy) if replicate == replicates else None
-                    progress(len(rows), len(levels) * replicates, ended)
+                    ended = (p, accuracies[index]) if replicate == repeats[index] else None
+                    progress(len(rows), sum(repeats[: max(noise.planned, index + 1)]), ended)
             found.append(counts)
-            if noise.chosen and accuracy < COLLAPSED * credit.mean():
-                break
     finally:
         # After Ctrl-C, the caller need not wait for the trials in progress.
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(wait=False)
     pool.shutdown()
     table = pd.DataFrame(rows, columns=["p", "replicate", "accuracy", "hits"], dtype=float)
-    return Trials(table.astype({"replicate": int}), np.reshape(found, (-1, graph.n)), replicates)
+    return Trials(
+        table.astype({"replicate": int}), np.reshape(found, (-1, graph.n)), repeats[: len(found)]
+    )
+
+
+def _in_order(
+    pool: ThreadPoolExecutor,
+    workers: int,
+    trial: Callable[[int, int], np.ndarray],
+    jobs: list[tuple[int, int]],
+    is_needed: Callable[[int], bool],
+) -> Iterator[np.ndarray]:
+    """Yield the result of each (level, replicate), and keep idle threads on those that follow.
+
+    A trial cannot be stopped, so one starts ahead of its turn only if its level looks needed.
+    """
+    waiting, started = deque(jobs), deque[Future]()
+    while waiting or started:
+        running = [future for future in started if not future.done()]
+        if started and started[0].done():
+            yield started.popleft().result()
+        elif waiting and len(running) < workers and (not started or is_needed(waiting[0][0])):
+            started.append(pool.submit(trial, *waiting.popleft()))
+        else:
+            wait(running, return_when=FIRST_COMPLETED)
 
 
 def default_replicates(n: int) -> int:

@@ -1,7 +1,9 @@
 // The vertex table. Only one page of rows is in the document, so a large graph sorts at once.
-// A row is: vertex, degree, orbit size, look-alike, distance, risk, then (rate, low, high) a level.
+// A row is: vertex, degree, orbit size, look-alike, distance, the noise it is found up to, risk,
+// and then (rate, low, high) for each level.
 const PAGE = 15;
-const RISK = 5;
+const FOUND_UP_TO = 5;
+const RISK = 6;
 const rows = JSON.parse(document.getElementById("rows").textContent);
 const body = document.querySelector("#vertices tbody");
 const headers = [...document.querySelectorAll("#vertices th")];
@@ -10,6 +12,7 @@ const [find, range, previous, next] = ["find", "range", "previous", "next"].map(
 );
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 const percent = (share) => Math.round(100 * share);
+const noise = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 2 }).format;
 let start = 0;
 
 function fill(cell, row, column) {
@@ -20,7 +23,10 @@ function fill(cell, row, column) {
     cell.className = "text label";
     cell.title = value;
   }
-  if (column === RISK) cell.style.fontWeight = "bold";
+  if (column === FOUND_UP_TO) {
+    cell.textContent = value ? noise(value) : "–";
+    cell.style.fontWeight = "bold";
+  }
   if (column > RISK) {
     cell.style.background = `rgba(240, 90, 40, ${0.3 * value})`;
     const interval = cell.appendChild(document.createElement("small"));

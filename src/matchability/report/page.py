@@ -116,7 +116,8 @@ def _drawing(assessment: Assessment) -> dict[str, Any] | None:
 
 def _vertex_rows(vertices: pd.DataFrame, levels: list[float]) -> list[list]:
     """Return the rows that the page's script shows, most at risk first."""
-    shown = vertices.sort_values(["risk", "degree"], ascending=False, kind="stable").head(MOST_ROWS)
+    order = ["found_up_to", "risk", "degree"]
+    shown = vertices.sort_values(order, ascending=False, kind="stable").head(MOST_ROWS)
     shares = [f"{part}_{p}" for p in levels for part in ("rate", "low", "high")]
     columns = [
         shown["vertex"].map(str),
@@ -124,8 +125,10 @@ def _vertex_rows(vertices: pd.DataFrame, levels: list[float]) -> list[list]:
         shown["orbit_size"],
         shown["look_alike"].map(str),
         shown["distance"],
-        *(shown[share].round(3) for share in (["risk", *shares] if levels else [])),
     ]
+    if levels:
+        columns.append(shown["found_up_to"].map(lambda p: float(f"{p:.2g}")))
+        columns += [shown[share].round(3) for share in ["risk", *shares]]
     return [list(row) for row in zip(*(column.tolist() for column in columns), strict=True)]
 
 
