@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -20,6 +20,11 @@ from matchability.cli.common import (
     warn,
 )
 from matchability.errors import InputError
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from matchability.matching.result import Alignment
 
 SURE = 0.9
 
@@ -106,15 +111,20 @@ def match(
         for draft, table in zip(drafts, (result.to_frame, result.candidates), strict=True):
             if draft:
                 write_table(table().round(6), draft)
+    print_summary(_summary(result, true) | {"seed": seed, "output": output}, as_json)
+
+
+def _summary(result: "Alignment", true: "np.ndarray | None") -> dict[str, Any]:
     matched = int((result.mapping >= 0).sum())
-    summary = {
+    sizes = {"a": len(result.a_labels), "b": len(result.b_labels)}
+    return {
         "related": result.related,
         "verdict": "the graphs are observations of one network"
         if result.related
         else "no better than unrelated graphs: the pairs are guesses",
-        "vertices": {"a": first[0].n, "b": second[0].n},
+        "vertices": sizes,
         "matched": matched,
-        "unmatched": {"a": first[0].n - matched, "b": second[0].n - matched},
+        "unmatched": {side: n - matched for side, n in sizes.items()},
         "confident_pairs": int((result.confidence >= SURE).sum()),
         "expected_accuracy": result.confidence.sum() / max(matched, 1),
         **({} if true is None else {"accuracy": (result.mapping[true[:, 0]] == true[:, 1]).mean()}),
@@ -124,7 +134,4 @@ def match(
         "disagreements": result.disagreements,
         "noise": {"lost": result.lost, "added": result.added},
         "notes": list(result.notes),
-        "seed": seed,
-        "output": output,
     }
-    print_summary(summary, as_json)
