@@ -9,7 +9,6 @@ import random
 import threading
 from collections.abc import Callable
 from itertools import chain
-from numbers import Integral, Real
 from typing import Any
 
 import igraph
@@ -18,11 +17,16 @@ from numpy.typing import ArrayLike
 
 from matchability.channel.rates import BlockRates, Rate, as_rates, correlated_rates
 from matchability.channel.sampling import complement, corrupt, flip
+from matchability.checks import check_count, check_number, finite_array
+from matchability.compiled import kernel
 from matchability.errors import InputError
 from matchability.graph import Graph
 from matchability.seeding import Seed, generator
 
-MAX_EDGES = 100_000_000
+MAX_VERTICES = MAX_EDGES = 100_000_000
+# igraph hands over each edge as a tuple, of 150 bytes with its copies.
+MAX_IGRAPH_EDGES = 20_000_000
+MAX_SWITCHED_EDGES = 2_000_000
 _IGRAPH_GENERATOR = threading.Lock()
 
 
@@ -32,9 +36,10 @@ def gnp(n: int, probability: float, seed: Seed = None) -> Graph:
     >>> gnp(4, 1.0)
     <Graph: 4 vertices, 6 edges, undirected>
     """
-    _check_count("n", n, 1)
-    _check_number("probability", probability, 1)
-    _check_size(probability * n * (n - 1) / 2)
+    n = check_count("n", n, 1, MAX_VERTICES)
+    probability = check_number("probability", probability, 0, 1)
+    if probability * n * (n - 1) / 2 > MAX_IGRAPH_EDGES:
+        return bernoulli(n, probability, seed)
     return _draw(seed, igraph.Graph.Erdos_Renyi, n=n, p=probability)
 
 
@@ -44,9 +49,9 @@ def gnm(n: int, edges_per_vertex: float, seed: Seed = None) -> Graph:
     >>> gnm(100, 5, seed=1).m
     500
     """
-    _check_count("n", n, 1)
-    _check_number("edges_per_vertex", edges_per_vertex, (n - 1) / 2)
-    _check_size(edges_per_vertex * n)
+    n = check_count("n", n, 1, MAX_VERTICES)
+    edges_per_vertex = check_number("edges_per_vertex", edges_per_vertex, 0, (n - 1) / 2)
+    check_edges(edges_per_vertex * n, MAX_IGRAPH_EDGES)
     return _draw(seed, igraph.Graph.Erdos_Renyi, n=n, m=round(edges_per_vertex * n))
 
 
@@ -58,10 +63,10 @@ def watts_strogatz(n: int, neighbours: int, rewiring: float, seed: Seed = None) 
     >>> watts_strogatz(100, 5, 0.1, seed=1).m
     500
     """
-    _check_count("n", n, 3)
-    _check_count("neighbours", neighbours, 1, (n - 1) // 2)
-    _check_number("rewiring", rewiring, 1)
-    _check_size(neighbours * n)
+    n = check_count("n", n, 3, MAX_VERTICES)
+    neighbours = check_count("neighbours", neighbours, 1, (n - 1) // 2)
+    rewiring = check_number("rewiring", rewiring, 0, 1)
+    check_edges(neighbours * n, MAX_IGRAPH_EDGES)
     return _draw(seed, igraph.Graph.Watts_Strogatz, dim=1, size=n, nei=neighbours, p=rewiring)
 
 
@@ -75,10 +80,10 @@ def preferential_attachment(
     >>> preferential_attachment(100, 1, seed=1).m
     99
     """
-    _check_count("n", n, 2)
-    _check_count("edges_per_vertex", edges_per_vertex, 1, n - 1)
-    _check_number("power", power, 10)
-    _check_size(edges_per_vertex * n)
+    n = check_count("n", n, 2, MAX_VERTICES)
+    edges_per_vertex = check_count("edges_per_vertex", edges_per_vertex, 1, n - 1)
+    power = check_number("power", power, 0, 10)
+    check_edges(edges_per_vertex * n, MAX_IGRAPH_EDGES)
     return _draw(seed, igraph.Graph.Barabasi, n=n, m=edges_per_vertex, power=power, zero_appeal=0)
 
 
@@ -90,20 +95,31 @@ def bernoulli(n: int, probabilities: Rate, seed: Seed = None) -> Graph:
     >>> bernoulli(3, [[0, 1, 0], [1, 0, 1], [0, 1, 0]]).edges().tolist()
     [[0, 1], [1, 2]]
     """
-    _check_count("n", n, 1)
+    n = check_count("n", n, 1, MAX_VERTICES)
     rates = as_rates("probabilities", probabilities, n)
-    return flip(Graph.from_edges(n, []), added=rates, seed=seed)
+    expected = np.vdot(rates.pair_counts(), rates.table) / 2
+    check_edges(expected)
+    # NumPy sorts small integers by radix.
+    members = np.argsort(rates.blocks.astype(np.min_scalar_type(len(rates.table))), kind="stable")
+    starts = np.append(0, np.bincount(rates.blocks, minlength=len(rates.table)).cumsum())
+    # A sum of Bernoulli variables passes this with probability below 10⁻³⁰.
+    edges = np.empty((int(expected + 12 * np.sqrt(expected)) + 100, 2), np.uint32)
+    m = _block_edges(members, starts, rates.table, edges, generator(seed))
+    indptr, indices = np.zeros(n + 1, np.int64), np.empty(2 * m, np.int32)
+    _sorted_rows(edges[:m], indptr.view(np.uint64), np.empty(2 * m, np.uint32), indices)
+    return Graph(indptr, indices, None, range(n))
 
 
 def block_model(blocks: ArrayLike, probabilities: ArrayLike, seed: Seed = None) -> Graph:
     """Draw a stochastic block model: Λ[i, j] = `probabilities[blocks[i], blocks[j]]`.
 
-    The time is proportional to the edges, plus n for each block.
+    The time is proportional to the vertices, the edges and the pairs of blocks.
 
     >>> block_model([0, 1, 0, 1], [[1, 0], [0, 1]]).edges().tolist()
     [[0, 2], [1, 3]]
     """
-    return bernoulli(np.size(blocks), BlockRates(blocks, probabilities), seed)
+    n = finite_array("the blocks", blocks).size
+    return bernoulli(n, BlockRates(blocks, probabilities), seed)
 
 
 def correlated_bernoulli(
@@ -129,11 +145,13 @@ def ring_lattice(n: int, neighbours: int) -> Graph:
     >>> ring_lattice(10, 2).m
     20
     """
-    _check_count("n", n, 3)
-    _check_count("neighbours", neighbours, 1, (n - 1) // 2)
-    source = np.repeat(np.arange(n), neighbours)
-    target = (source + np.tile(np.arange(1, neighbours + 1), n)) % n
-    return Graph.from_edges(n, np.column_stack([source, target]))
+    n = check_count("n", n, 3, MAX_VERTICES)
+    neighbours = check_count("neighbours", neighbours, 1, (n - 1) // 2)
+    check_edges(neighbours * n)
+    steps = np.arange(1, neighbours + 1, dtype=np.int32)
+    rows = (np.arange(n, dtype=np.int32)[:, None] + np.append(-steps, steps)) % n
+    rows.sort(axis=1)
+    return Graph(np.arange(n + 1) * 2 * neighbours, rows.ravel(), None, range(n))
 
 
 def newman_watts(n: int, neighbours: int, shortcuts: float, seed: Seed = None) -> Graph:
@@ -145,8 +163,10 @@ def newman_watts(n: int, neighbours: int, shortcuts: float, seed: Seed = None) -
     >>> newman_watts(10, 2, 1.0).m
     45
     """
-    _check_number("shortcuts", shortcuts, 1)
-    return flip(ring_lattice(n, neighbours), added=shortcuts, seed=seed)
+    shortcuts = check_number("shortcuts", shortcuts, 0, 1)
+    ring = ring_lattice(n, neighbours)
+    check_edges(ring.m + shortcuts * (ring.n * (ring.n - 1) / 2 - ring.m))
+    return flip(ring, added=shortcuts, seed=seed)
 
 
 def random_regular(n: int, degree: int, seed: Seed = None) -> Graph:
@@ -157,13 +177,15 @@ def random_regular(n: int, degree: int, seed: Seed = None) -> Graph:
     >>> set(random_regular(20, 3, seed=1).degrees.tolist())
     {3}
     """
-    _check_count("n", n, 1)
-    _check_count("degree", degree, 0, n - 1)
+    n = check_count("n", n, 1, MAX_VERTICES)
+    degree = check_count("degree", degree, 0, n - 1)
     if n * degree % 2:
         raise InputError(f"no graph has {n} vertices of degree {degree}: one of them must be even")
     if 2 * degree > n - 1:
+        check_edges(n * degree / 2)
         # Most switches fail in a dense graph, so the chain would mix slowly.
         return complement(random_regular(n, n - 1 - degree, seed))
+    check_edges(n * degree / 2, MAX_SWITCHED_EDGES)
     return _draw(
         seed, igraph.Graph.Degree_Sequence, out=[degree] * n, method="edge_switching_simple"
     )
@@ -175,7 +197,7 @@ def two_leaves(n: int, probability: float, seed: Seed = None) -> Graph:
     >>> two_leaves(10, 0.5, seed=1).degrees[-2:].tolist()
     [1, 1]
     """
-    _check_count("n", n, 4)
+    n = check_count("n", n, 4, MAX_VERTICES)
     rng = generator(seed)
     core = gnp(n - 2, probability, rng).edges()
     stems = np.column_stack([rng.choice(n - 2, 2, replace=False), [n - 2, n - 1]])
@@ -193,7 +215,7 @@ def simulate(model: str, n: int, seed: Seed = None, **parameters: float) -> Grap
     >>> simulate("gnm", 100, seed=1, edges_per_vertex=2)
     <Graph: 100 vertices, 200 edges, undirected>
     """
-    if model not in MODELS:
+    if str(model) not in MODELS:
         raise InputError(f"there is no model {model!r}; choose from {', '.join(MODELS)}")
     try:
         inspect.signature(MODELS[model]).bind(n, seed=seed, **parameters)
@@ -224,23 +246,66 @@ def _draw(seed: Seed, model: Callable[..., igraph.Graph], **arguments: Any) -> G
             drawn = model(**arguments)
         finally:
             igraph.set_random_number_generator(random)
-    ends = np.fromiter(chain.from_iterable(drawn.get_edgelist()), dtype=np.int64)
-    return Graph.from_edges(drawn.vcount(), ends)
+    ends = np.fromiter(chain.from_iterable(drawn.get_edgelist()), np.int32, 2 * drawn.ecount())
+    return Graph.from_ends(drawn.vcount(), ends[::2], ends[1::2])
 
 
-def _check_count(name: str, value: int, least: int, most: int = 2**31 - 1) -> None:
-    if not (isinstance(value, Integral) and least <= value <= most):
-        raise InputError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
+def check_edges(edges: float, limit: int = MAX_EDGES) -> None:
+    """Refuse to draw a graph that is expected to have too many edges."""
+    if edges > limit:
+        raise InputError(f"this graph has about {edges:,.0f} edges; the limit is {limit:,}")
 
 
-def _check_size(edges: float) -> None:
-    if edges > MAX_EDGES:
-        raise InputError(
-            f"about {edges:,.0f} edges need {150 * edges / 1e9:,.0f} GB to draw; "
-            f"the limit is {MAX_EDGES:,} edges"
-        )
+@kernel
+def _block_edges(
+    members: np.ndarray,
+    starts: np.ndarray,
+    table: np.ndarray,
+    edges: np.ndarray,
+    rng: np.random.Generator,
+) -> int:
+    """Fill the rows of `edges`, and return their number. Block a is `members[starts[a]:...]`.
+
+    Geometric jumps lead from edge to edge through each pair of blocks, so other pairs cost nothing.
+    """
+    count = 0
+    for a in range(len(table)):
+        for b in range(a, len(table)):
+            width = starts[b + 1] - starts[b]
+            if table[a, b] == 0 or width == 0:
+                continue
+            mean_jump = -1 / np.log1p(-table[a, b])
+            row, column = starts[a], -1
+            while row < starts[a + 1]:
+                column += 1 + int(min(2.0**62, rng.standard_exponential() * mean_jump))
+                if a != b and column >= width:
+                    row, column = row + column // width, column % width
+                # Inside a block, a row ends at the diagonal.
+                while a == b and row < starts[a + 1] and column >= row - starts[a]:
+                    row, column = row + 1, column - (row - starts[a])
+                if row < starts[a + 1]:
+                    edges[count, 0], edges[count, 1] = members[row], members[starts[b] + column]
+                    count += 1
+    return count
 
 
-def _check_number(name: str, value: float, most: float) -> None:
-    if not (isinstance(value, Real) and 0 <= value <= most):
-        raise InputError(f"{name} must be a number from 0 to {most:g}, not {value!r}")
+@kernel
+def _sorted_rows(
+    edges: np.ndarray, indptr: np.ndarray, unsorted: np.ndarray, indices: np.ndarray
+) -> None:
+    """Fill in the rows of distinct edges by two counting sorts, a third of the time of one sort."""
+    n, one = len(indptr) - 1, np.uint64(1)  # Unsigned places need no test for a negative index.
+    for edge in range(len(edges)):
+        indptr[edges[edge, 0]] += one
+        indptr[edges[edge, 1]] += one
+    for u in range(n):
+        indptr[u + 1] += indptr[u]
+    ends = indptr.copy()
+    for edge in range(len(edges)):
+        for side in range(2):
+            ends[edges[edge, side]] -= one
+            unsorted[ends[edges[edge, side]]] = edges[edge, 1 - side]
+    for u in range(n - 1, -1, -1):
+        for place in range(ends[u], ends[u + 1]):
+            indptr[unsorted[place]] -= one
+            indices[indptr[unsorted[place]]] = u

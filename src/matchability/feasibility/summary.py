@@ -4,6 +4,7 @@ import numpy as np
 
 from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
+from matchability.listing import count_triangles
 
 
 def network_summary(graph: GraphLike) -> dict[str, float]:
@@ -25,6 +26,7 @@ def network_summary(graph: GraphLike) -> dict[str, float]:
     if graph.n == 0:
         raise InputError("the graph has no vertices")
     simple = graph.simple()
+    wedges = simple.degrees @ (simple.degrees - 1)
     degrees = graph.adjacency.sum(axis=1)
     mean, spread = degrees.mean(), degrees.std()
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -33,7 +35,7 @@ def network_summary(graph: GraphLike) -> dict[str, float]:
             "edges": simple.m,
             "mean_degree": float(mean),
             "density": float(mean / (graph.n - 1)),
-            "clustering": simple.to_igraph().transitivity_undirected(),
+            "clustering": float(6 * count_triangles(simple) / wedges),
             "skewness": float(np.mean((degrees - mean) ** 3) / spread**3),
             "rsd": float(spread / np.sqrt(1 - 1 / graph.n) / mean),
         }

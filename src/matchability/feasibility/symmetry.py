@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
+from matchability.compiled import kernel
 from matchability.conversion import GraphLike, as_graph
 from matchability.graph import Graph
 
@@ -33,9 +33,10 @@ def orbits(graph: GraphLike) -> np.ndarray:
     graph = as_graph(graph)
     orbit = np.arange(graph.n)
     colours, alike = _refine(graph)
-    if len(alike):
-        found = _coloured_orbits(*_as_simple(graph.subgraph(alike), colours[alike]))
-        orbit[alike] = graph.n + pd.factorize(found[: len(alike)])[0]
+    if not len(alike):
+        return orbit
+    found = _coloured_orbits(*_as_simple(graph.subgraph(alike), colours[alike]))
+    orbit[alike] = graph.n + pd.factorize(found[: len(alike)])[0]
     return pd.factorize(orbit)[0]
 
 
@@ -56,18 +57,18 @@ def _refine(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
 
     Their colours record their edges to all the others, which can therefore be left out.
     """
-    edges = _hashed_edges(graph)
-    colours, classes = _hash(edges.diagonal()), 0
+    colours, classes = _hash(graph.degrees), 0
     for _ in range(MAX_REFINEMENTS):
-        numbers, distinct = pd.factorize(colours)
-        alike = np.flatnonzero(np.bincount(numbers)[numbers] > 1)
-        if not len(alike):
+        colours = _with_neighbours(graph, colours)
+        ordered = np.sort(colours)
+        before, classes = classes, 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
+        if classes >= graph.n:
+            return colours, np.empty(0, np.int64)
+        if classes == before:
             break
-        colours = _hash(colours, edges @ colours, *([edges.T @ colours] if graph.directed else []))
-        if len(distinct) == classes:
-            break
-        classes = len(distinct)
-    return colours, alike
+    numbers = pd.factorize(colours)[0]
+    # Once more, so that the colours name the vertices that the last round set apart.
+    return _with_neighbours(graph, colours), np.flatnonzero(np.bincount(numbers)[numbers] > 1)
 
 
 def _as_simple(graph: Graph, colours: np.ndarray) -> tuple[Graph, np.ndarray]:
@@ -110,14 +111,14 @@ def _coloured_orbits(graph: Graph, colours: np.ndarray) -> np.ndarray:
 
 def _apart_twins(graph: Graph, colours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Send each vertex to the first with its colour and neighbours. Twins have one role."""
-    neighbours = _hashed_edges(graph) @ _hash(np.arange(graph.n))
+    neighbours = _neighbour_sums(graph, _hash(np.arange(graph.n)))
     return _first_alike(_hash(colours, neighbours)), np.zeros(graph.n, np.uint64)
 
 
 def _adjacent_twins(graph: Graph, colours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """As `_apart_twins`, with each vertex counted as its own neighbour."""
     names = _hash(np.arange(graph.n))
-    neighbours = _hashed_edges(graph) @ names + names
+    neighbours = _neighbour_sums(graph, names) + names
     return _first_alike(_hash(colours, neighbours)), np.ones(graph.n, np.uint64)
 
 
@@ -170,13 +171,42 @@ def _search(edges: np.ndarray, colours: np.ndarray) -> np.ndarray:
     return _hash(_first_alike(orbit), form)[np.argsort(vertices)]
 
 
-def _hashed_edges(graph: Graph) -> sp.csr_array:
-    """Return the adjacency matrix in integers, whose products wrap around."""
-    if graph.weights is None:
-        data = np.ones(len(graph.indices), np.uint64)
-    else:
-        data = _hash(graph.weights.view(np.uint64)) | np.uint64(1)
-    return sp.csr_array((data, graph.indices, graph.indptr), shape=(graph.n, graph.n))
+def _with_neighbours(graph: Graph, colours: np.ndarray) -> np.ndarray:
+    """Return a hash of each vertex's colour, and of its edges and the colours at their ends."""
+    return _hash(colours * np.uint64(0xD1342543DE82EF95) + _neighbour_sums(graph, colours))
+
+
+def _neighbour_sums(graph: Graph, hashes: np.ndarray) -> np.ndarray:
+    weights = np.empty(0, np.uint64)
+    if graph.weights is not None:
+        weights = _hash(graph.weights.view(np.uint64)) | np.uint64(1)
+    sums = np.zeros(graph.n, np.uint64)
+    _add_up(graph.indptr, graph.indices, weights, graph.directed, hashes, sums)
+    return sums
+
+
+@kernel
+def _add_up(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    weights: np.ndarray,
+    directed: bool,
+    hashes: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """Add each neighbour's hash, times the weight's. Loops and incoming arcs count differently.
+
+    On a small graph, building a SciPy matrix would take longer than the whole refinement.
+    """
+    for u in range(len(sums)):
+        total = np.uint64(0)
+        for edge in range(np.uint64(indptr[u]), np.uint64(indptr[u + 1])):
+            v = np.uint32(indices[edge])
+            weight = weights[edge] if len(weights) else np.uint64(1)
+            total += weight * (np.uint64(0x2545F4914F6CDD1D) if v == u else hashes[v])
+            if directed:
+                sums[v] += weight * hashes[u] * np.uint64(0x5851F42D4C957F2D)
+        sums[u] += total
 
 
 def _first_alike(keys: np.ndarray) -> np.ndarray:
@@ -190,8 +220,9 @@ def _hash(*columns: Any) -> np.ndarray:
     mixed = np.zeros(len(columns[0]), np.uint64)
     for column in columns:
         mixed += np.asarray(column, np.uint64)
-        mixed += np.uint64(0x9E3779B97F4A7C15)
-        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-            mixed ^= mixed >> np.uint64(shift)
-            mixed *= np.uint64(factor)
+        mixed += 0x9E3779B97F4A7C15
+        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+            mixed ^= mixed >> shift
+            mixed *= factor
+        mixed ^= mixed >> 31
     return mixed

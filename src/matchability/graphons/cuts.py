@@ -1,19 +1,24 @@
 """The cut norm: exact for small matrices, and between two certified bounds for large ones."""
 
+import math
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import eigvalsh
+from scipy.linalg import LinAlgError, cho_factor, eigvalsh
+from scipy.sparse.linalg import ArpackError, eigsh
 
+from matchability.checks import finite_array
 from matchability.errors import InputError
-from matchability.graphons.graphon import MAX_BLOCKS, StepGraphon, finite_array
+from matchability.graphons.graphon import MAX_BLOCKS, StepGraphon
 from matchability.seeding import Seed, generator
 
-MAX_CELLS = 10_000**2
+MAX_CELLS = MAX_BLOCKS**2
 # Subsets of the shorter side, times the length of the longer one: 20 x 20 is within it.
 EXACT_WORK = 2**25
 RANK = 16
+LANCZOS_ROWS = 1500
 RELAXATION_STEPS = 40
 ANNEALING_STEPS = 40
 
@@ -48,14 +53,14 @@ def cut_norm(matrix: ArrayLike | StepGraphon, seed: Seed = 0) -> CutNorm:
     turned = masses.shape[0] > masses.shape[1]
     wide = masses.T if turned else masses
     # With entries near 1, single precision neither overflows nor underflows.
-    scale = float(np.abs(wide).max()) or 1.0
-    upper = None
-    if wide.min() >= 0 or wide.max() <= 0:
+    least, most = wide.min(), wide.max()
+    scale, upper = max(-least, most), None
+    if least >= 0 or most <= 0:
         rows = np.ones(len(wide), bool)
     elif 2 ** len(wide) * wide.shape[1] <= EXACT_WORK:
         rows = _best_rows(wide)
     else:
-        bordered = _bordered(wide / scale)
+        bordered = _bordered(wide, scale)
         single = bordered.astype(np.float32)
         left, right = _relax(single, rng)
         rows = _round(single, right, rng)
@@ -72,22 +77,17 @@ def cut_norm(matrix: ArrayLike | StepGraphon, seed: Seed = 0) -> CutNorm:
 
 def _masses(matrix: ArrayLike | StepGraphon) -> np.ndarray:
     """Return the integral over each cell."""
-    if not isinstance(matrix, StepGraphon) and (cells := np.prod(np.shape(matrix))) > MAX_CELLS:
-        raise InputError(
-            f"the cut norm of {cells:,} cells needs about {70 * cells / 1e9:,.0f} GB; "
-            f"the limit is {MAX_CELLS:,} cells"
-        )
-    if isinstance(matrix, StepGraphon):
-        masses = matrix.values * np.outer(matrix.sizes, matrix.sizes)
-    elif callable(matrix):
+    if callable(matrix) and not isinstance(matrix, StepGraphon):
         raise InputError("the cut norm needs a step function: pass as_graphon(function).steps(k)")
-    else:
-        masses = finite_array("the matrix's entries", matrix)
-        if masses.ndim != 2 or not masses.size:
-            raise InputError(f"the cut norm needs a matrix, not an array of shape {masses.shape}")
-        masses /= masses.size
-    if masses.size > MAX_BLOCKS**2:
-        raise InputError(f"the matrix has {masses.size:,} entries; the limit is {MAX_BLOCKS**2:,}")
+    values = matrix.values if isinstance(matrix, StepGraphon) else matrix
+    if (cells := math.prod(getattr(values, "shape", ()))) > MAX_CELLS:
+        raise InputError(f"the matrix has {cells:,} cells; the limit is {MAX_CELLS:,}")
+    if isinstance(matrix, StepGraphon):
+        return matrix.values * matrix.sizes * matrix.sizes[:, None]
+    masses = finite_array("the matrix's entries", matrix)
+    if masses.ndim != 2 or not masses.size:
+        raise InputError(f"the cut norm needs a matrix, not an array of shape {masses.shape}")
+    masses /= masses.size
     return masses
 
 
@@ -109,10 +109,13 @@ def _subsets(count: int) -> np.ndarray:
     return (np.arange(2**count)[:, None] >> np.arange(count)) & 1 == 1
 
 
-def _bordered(masses: np.ndarray) -> np.ndarray:
+def _bordered(masses: np.ndarray, scale: float) -> np.ndarray:
     """Add a row and a column that make all sums zero. Then 4 ‖M‖□ = max uᵀCv over signs u, v."""
-    rows = np.vstack([masses, -masses.sum(axis=0)])
-    return np.column_stack([rows, -rows.sum(axis=1)])
+    bordered = np.zeros(np.add(masses.shape, 1))
+    np.divide(masses, scale, out=bordered[:-1, :-1])
+    bordered[-1] = -bordered.sum(axis=0)
+    bordered[:, -1] = -bordered.sum(axis=1)
+    return bordered
 
 
 def _relax(bordered: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -121,7 +124,7 @@ def _relax(bordered: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, 
     for step in range(RELAXATION_STEPS):
         beyond = 0.4 if step < RELAXATION_STEPS - 3 else 0.0
         left = _unit(_unit(bordered @ right) - beyond * left)
-        right = _unit(_unit(bordered.T @ left) - beyond * right)
+        right = _unit(_unit((left.T @ bordered).T) - beyond * right)
     return left, right
 
 
@@ -138,7 +141,7 @@ def _round(bordered: np.ndarray, right: np.ndarray, rng: np.random.Generator) ->
     columns = right @ _unit(rng.standard_normal((RANK, RANK), np.float32)).T
     for hardness in [*np.geomspace(1, 4, ANNEALING_STEPS).tolist(), *[1e9] * 6]:
         rows = _soft_signs(bordered @ columns, hardness)
-        fields = bordered.T @ rows
+        fields = (rows.T @ bordered).T
         columns = _soft_signs(fields, hardness)
     signs = rows[:, np.abs(fields).sum(axis=0).argmax()] > 0
     return signs[:-1] != signs[-1]
@@ -153,10 +156,28 @@ def _dual_bound(bordered: np.ndarray, left: np.ndarray, right: np.ndarray) -> fl
     """Bound the norm by uᵀCv ≤ σ_max(P^−½ C Q^−½) · (tr P · tr Q)^½, for signs u and v.
 
     That holds for any positive diagonal P and Q. The relaxation's multipliers make it tight.
+    `bordered` is overwritten.
     """
     p, q = np.linalg.norm(bordered @ right, axis=1), np.linalg.norm(bordered.T @ left, axis=1)
     p, q = p + 1e-6 * p.mean() + 1e-30, q + 1e-6 * q.mean() + 1e-30
-    scaled = bordered / np.sqrt(p)[:, None] / np.sqrt(q)
-    last = len(p) - 1
-    top = eigvalsh(scaled @ scaled.T, subset_by_index=(last, last), check_finite=False)[0]
+    bordered /= np.sqrt(p)[:, None]
+    bordered /= np.sqrt(q)
+    top = _eigenvalue_bound(bordered @ bordered.T, left[:, 0] * np.sqrt(p))
     return float(np.sqrt(top * p.sum() * q.sum()) / 4)
+
+
+def _eigenvalue_bound(gram: np.ndarray, start: np.ndarray) -> float:
+    """Bound the largest eigenvalue λ from above: tI − gram has a Cholesky factor only if t > λ.
+
+    Guessing λ by Lanczos's method and proving it so takes a third of the time of computing it.
+    """
+    last = len(gram) - 1
+    if last > LANCZOS_ROWS:
+        with suppress(LinAlgError, ArpackError):
+            (guess,), vector = eigsh(gram, 1, which="LA", v0=start, tol=1e-3, maxiter=20)
+            bound = guess * (1 + 1e-9) + np.linalg.norm(gram @ vector - guess * vector)
+            shifted = -gram
+            shifted.flat[:: last + 2] += bound
+            cho_factor(shifted.T, overwrite_a=True, check_finite=False)
+            return bound
+    return eigvalsh(gram, subset_by_index=(last, last), check_finite=False)[0]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from matchability.checks import check_count
 from matchability.conversion import as_graph
 from matchability.graphons.alignment import (
     EXACT_CELLS,
@@ -14,13 +15,13 @@ from matchability.graphons.alignment import (
     overlay,
 )
 from matchability.graphons.cuts import cut_norm
+from matchability.graphons.families import ProductGraphon
 from matchability.graphons.graphon import (
     MAX_BLOCKS,
     FunctionGraphon,
     GraphonLike,
     StepGraphon,
     as_graphon,
-    check_count,
     overlaps,
     positive_mean,
 )
@@ -32,15 +33,19 @@ FUNCTION_STEPS = 240
 
 @dataclass(frozen=True)
 class Distance:
-    """lower ≤ distance ≤ upper. The search for an alignment affects only how close they are."""
+    """lower ≤ distance ≤ upper. The search for an alignment affects only how close they are.
+
+    The bounds are `certified` unless they rest on the numerical integrals of a user's function.
+    """
 
     lower: float
     upper: float
+    certified: bool = True
 
     @property
     def exact(self) -> bool:
         """Whether the bounds meet, but for rounding."""
-        return self.upper <= self.lower * (1 + 1e-7) + 1e-12
+        return bool(self.upper <= self.lower * (1 + 1e-7) + 1e-12)
 
 
 def cut_distance(
@@ -56,17 +61,16 @@ def cut_distance(
     >>> round(distance.upper, 12), distance.exact
     (0.05, True)
     """
-    rng = generator(seed)
-    (a, rest_a), (b, rest_b) = _steps(a, normalise), _steps(b, normalise)
+    rng, certified = generator(seed), _has_exact_integrals(a) and _has_exact_integrals(b)
+    (a, rest_a, _), (b, rest_b, _) = _steps(a, normalise), _steps(b, normalise)
     gaps, lengths = _degree_gaps(a, b)
     lower = (np.abs(gaps) @ lengths + abs(gaps @ lengths)) / 2
     for level in (a.mean, b.mean):
         one, other = (cut_norm(StepGraphon(w.values - level, w.sizes), rng) for w in (a, b))
         lower = max(lower, one.lower - other.upper, other.lower - one.upper)
     upper = min(cut_norm(difference, rng).upper for difference in _differences(a, b, rng))
-    # What the steps leave out has mean 0, so its cut norm is at most half its L² norm.
-    rest = (rest_a + rest_b) / 2
-    return Distance(float(np.clip(lower - rest, 0, upper)), upper + rest)
+    rest = rest_a + rest_b
+    return Distance(float(np.clip(lower - rest, 0, upper)), upper + rest, certified)
 
 
 def l2_distance(
@@ -81,7 +85,8 @@ def l2_distance(
     >>> round(distance.upper, 12), distance.exact
     (0.2, True)
     """
-    (a, rest_a), (b, rest_b) = _steps(a, normalise), _steps(b, normalise)
+    certified = _has_exact_integrals(a) and _has_exact_integrals(b)
+    (a, _, rest_a), (b, _, rest_b) = _steps(a, normalise), _steps(b, normalise)
     lower = upper = min(difference.l2_norm for difference in _differences(a, b, generator(seed)))
     if not _is_small(merge_twins(a), merge_twins(b)):
         count = len(a.sizes) + len(b.sizes)
@@ -90,22 +95,24 @@ def l2_distance(
         lower = max(float(spectra), np.sqrt(gaps**2 @ lengths))
     # What the steps leave out is orthogonal to them, under any coupling of the blocks.
     whole = float(np.linalg.norm([upper, rest_a, rest_b]))
-    return Distance(float(np.clip(lower - rest_a - rest_b, 0, upper)), whole)
+    return Distance(float(np.clip(lower - rest_a - rest_b, 0, upper)), whole, certified)
 
 
-def _steps(source: GraphonLike, normalise: bool) -> tuple[StepGraphon, float]:
-    """Return a step graphon, and the L² norm of what it leaves out of the source."""
+def _has_exact_integrals(source: GraphonLike) -> bool:
+    return not callable(source) or isinstance(source, StepGraphon | ProductGraphon)
+
+
+def _steps(source: GraphonLike, normalise: bool) -> tuple[StepGraphon, float, float]:
+    """Return a step graphon, and the cut norm and L² norm of what it leaves out of the source."""
     if not callable(source):
         source = as_graph(source)
         check_count("the number of vertices", source.n, 1, MAX_VERTICES)
-    graphon, rest = as_graphon(source), 0.0
+    graphon, rests = as_graphon(source), (0.0, 0.0)
     factor = 1 / positive_mean(graphon) if normalise else 1.0
     if isinstance(graphon, FunctionGraphon):
-        fine = graphon.quadrature(FUNCTION_STEPS)
-        graphon = fine.steps(FUNCTION_STEPS)
-        rest = np.sqrt(max(fine.l2_norm**2 - graphon.l2_norm**2, 0))
+        rests, graphon = graphon.remainders(FUNCTION_STEPS), graphon.steps(FUNCTION_STEPS)
     check_count("the number of blocks", len(graphon.sizes), 1, MAX_VERTICES)
-    return graphon.scaled(factor), float(factor * rest)
+    return graphon.scaled(factor), factor * rests[0], factor * rests[1]
 
 
 def _is_small(a: StepGraphon, b: StepGraphon) -> bool:

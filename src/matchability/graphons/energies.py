@@ -12,20 +12,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln, logsumexp, softmax, xlogy
 
+from matchability.checks import check_count, finite_array
 from matchability.errors import InputError
 from matchability.graph import Graph
 from matchability.graphons.colourings import all_colourings, anneal, block_edges, can_enumerate
 from matchability.graphons.graphon import (
     GraphonLike,
     StepGraphon,
-    check_count,
-    graph_or_steps,
+    as_graphon,
     proportions,
+    simple_graph,
     symmetric_matrix,
 )
 from matchability.seeding import Seed, generator
 
 MAX_COLOURS = 10
+MAX_RUNS = 10_000
+MAX_SWEEPS = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +130,10 @@ def multiway_cut(host: GraphonLike, sizes: ArrayLike = (0.5, 0.5), *, seed: Seed
     >>> round(multiway_cut(StepGraphon([[1.6, 0.4], [0.4, 1.6]]), seed=1).value, 6)
     0.2
     """
-    return ground_state_energy(host, 1 - np.eye(np.size(sizes)), sizes, seed=seed)
+    parts = check_count(
+        "the number of parts", finite_array("the sizes", sizes).size, 1, MAX_COLOURS
+    )
+    return ground_state_energy(host, 1 - np.eye(parts), sizes, seed=seed)
 
 
 def max_cut(host: GraphonLike, parts: int = 2, *, seed: Seed = None) -> Energy:
@@ -147,16 +153,16 @@ def _problem(
 ) -> tuple[Graph | StepGraphon, np.ndarray, np.ndarray | None]:
     costs = symmetric_matrix("the costs", costs)
     check_count("the number of colours", len(costs), 1, MAX_COLOURS)
-    check_count("runs", runs, 1, 10_000)
-    check_count("sweeps", sweeps, 1, 10_000_000)
+    check_count("runs", runs, 1, MAX_RUNS)
+    check_count("sweeps", sweeps, 1, MAX_SWEEPS)
     return with_edges(host), costs, None if sizes is None else proportions(sizes, len(costs))
 
 
 def with_edges(host: GraphonLike) -> Graph | StepGraphon:
     """Return a simple graph with an edge, or a graphon of mean 1."""
-    host = graph_or_steps(host)
-    if isinstance(host, StepGraphon):
-        return host.normalised()
+    if callable(host):
+        return as_graphon(host).quadrature().normalised()
+    host = simple_graph(host)
     if not host.m:
         raise InputError("energies and quotients are shares of the edges, and this graph has none")
     return host

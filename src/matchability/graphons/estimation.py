@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import nnls
 
+from matchability.checks import check_count, finite_array
 from matchability.conversion import GraphLike
 from matchability.errors import InputError
 from matchability.graph import Graph
 from matchability.graphons.colourings import block_edges
 from matchability.graphons.fits import Fit, Fitter
-from matchability.graphons.graphon import StepGraphon, check_count, simple_graph
+from matchability.graphons.graphon import StepGraphon, simple_graph
 from matchability.graphons.held_out import HeldOut, hide_pairs
 from matchability.graphons.spectral import cluster, equal_groups, one_hot
 from matchability.seeding import Seed, generator
@@ -59,14 +60,21 @@ class Estimate:
                 "ask pair_probabilities for the pairs that you need"
             )
         total = np.zeros((n, n))
-        for weight, fit in zip(self.weights.values(), self.fits, strict=True):
-            total += weight * fit.matrix()
-        np.fill_diagonal(total, 0)
-        return ((total + total.T) / 2).clip(0, 1)
+        for first in range(0, n, 256):
+            rows = slice(first, first + 256)
+            for weight, fit in zip(self.weights.values(), self.fits, strict=True):
+                total[rows, first:] += weight * fit.matrix(rows, slice(first, None))
+            # Mirrored, since rounding would leave the two halves slightly apart.
+            total[rows, first:] = np.triu(total[rows, first:].clip(0, 1), 1)
+            total[first:, rows] += total[rows, first:].T
+        return total
 
     def pair_probabilities(self, pairs: ArrayLike) -> np.ndarray:
         """Return the probability of an edge for each row (i, j) of `pairs`."""
-        ends = np.asarray(pairs).reshape(-1, 2)
+        given, n = finite_array("the pairs", pairs), len(self.labels)
+        if given.size % 2 or not ((given >= 0) & (given < n) & (given == given.round())).all():
+            raise InputError(f"the pairs must be rows of two vertex numbers, from 0 to {n - 1}")
+        ends = given.astype(np.int64).reshape(-1, 2)
         fitted = np.array(list(self.weights.values())) @ [fit.at(ends) for fit in self.fits]
         return np.where(ends[:, 0] == ends[:, 1], 0, fitted.clip(0, 1))
 
@@ -87,7 +95,7 @@ def estimate(
     [[1.0, 0.0], [0.0, 1.0]]
     """
     graph, rng = simple_graph(graph), generator(seed)
-    if method not in METHODS:
+    if str(method) not in METHODS:
         raise InputError(f"there is no method {method!r}; choose from {', '.join(METHODS)}")
     if blocks is not None:
         check_count("blocks", blocks, 1, min(graph.n, MAX_FITTED_BLOCKS))

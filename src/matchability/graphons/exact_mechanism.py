@@ -5,11 +5,12 @@ from itertools import product
 
 import numpy as np
 
+from matchability.checks import check_count
 from matchability.conversion import GraphLike
 from matchability.errors import InputError
 from matchability.graph import Graph
 from matchability.graphons.colourings import equipartitions
-from matchability.graphons.graphon import StepGraphon, check_count
+from matchability.graphons.graphon import StepGraphon
 from matchability.graphons.privacy import (
     Release,
     Vertices,

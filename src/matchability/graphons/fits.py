@@ -24,9 +24,9 @@ class Fit:
         left = self.factors[pairs[:, 0]] @ self.core.astype(self.factors.dtype)
         return np.einsum("ij,ij->i", left, self.factors[pairs[:, 1]]).clip(0, 1)
 
-    def matrix(self) -> np.ndarray:
-        """Return the probabilities of all pairs."""
-        return (self.factors @ self.core @ self.factors.T).clip(0, 1)
+    def matrix(self, rows: slice, columns: slice) -> np.ndarray:
+        """Return the probabilities of the pairs in this part of the matrix."""
+        return (self.factors[rows] @ self.core @ self.factors[columns].T).clip(0, 1)
 
 
 class Fitter:

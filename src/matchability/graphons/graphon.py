@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
+from matchability.checks import check_count, check_number, finite_array
 from matchability.conversion import as_graph
 from matchability.errors import InputError
 from matchability.graph import Graph
@@ -58,7 +58,7 @@ class StepGraphon:
 
     def scaled(self, factor: float) -> "StepGraphon":
         """Return factor · W."""
-        return StepGraphon(factor * self.values, self.sizes)
+        return StepGraphon(check_number("the factor", factor, -1e300) * self.values, self.sizes)
 
     def normalised(self) -> "StepGraphon":
         """Return W / ∫ W, the scale on which sparse graphs converge."""
@@ -95,8 +95,13 @@ class FunctionGraphon:
 
     def __call__(self, x: ArrayLike, y: ArrayLike) -> np.ndarray:
         x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
-        values = np.asarray(self.function(x, y), dtype=float)
-        return np.broadcast_to(values, np.broadcast_shapes(x.shape, y.shape))
+        try:
+            values = np.asarray(self.function(x, y), dtype=float)
+            return np.broadcast_to(values, np.broadcast_shapes(x.shape, y.shape))
+        except (TypeError, ValueError) as error:
+            raise InputError(
+                f"the function must take two arrays, as np.minimum does: {error}"
+            ) from error
 
     @property
     def mean(self) -> float:
@@ -112,6 +117,13 @@ class FunctionGraphon:
         """Return the averages over equal intervals."""
         check_count("blocks", blocks, 1, 2000)
         return self.quadrature(blocks * -(-16 // blocks)).steps(blocks)
+
+    def remainders(self, blocks: int) -> tuple[float, float]:
+        """Return a bound on the cut norm of W − `steps(blocks)`, and its L² norm."""
+        fine = self.quadrature(blocks)
+        norm = float(np.sqrt(max(fine.l2_norm**2 - fine.steps(blocks).l2_norm ** 2, 0)))
+        # The remainder has mean 0, so its cut norm is at most half its L² norm.
+        return norm / 2, norm
 
     def quadrature(self, intervals: int = 16) -> StepGraphon:
         """Return a step graphon with nearly the same integrals: Gauss's nodes, and his weights.
@@ -148,13 +160,6 @@ def as_graphon(source: GraphonLike) -> Graphon:
     return StepGraphon(np.maximum(matrix, matrix.T))
 
 
-def graph_or_steps(source: GraphonLike) -> Graph | StepGraphon:
-    """Return a graph as a simple graph, and a graphon in the form that integrals need."""
-    if callable(source):
-        return as_graphon(source).quadrature()
-    return simple_graph(source)
-
-
 def simple_graph(source: GraphonLike) -> Graph:
     """Return a graph, of one vertex or more, without its direction, weights and loops."""
     graph = as_graph(source).simple()
@@ -181,17 +186,6 @@ def positive_mean(graphon: Graphon) -> float:
     return mean
 
 
-def finite_array(name: str, values: ArrayLike) -> np.ndarray:
-    """Return a copy as floats, or raise an `InputError`."""
-    try:
-        array = np.array(values.toarray() if sp.issparse(values) else values, dtype=float)  # type: ignore[union-attr]
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{name} must be numbers, in rows of one length") from None
-    if not np.isfinite(array).all():
-        raise InputError(f"{name} must not be NaN or infinite")
-    return array
-
-
 def symmetric_matrix(name: str, values: ArrayLike) -> np.ndarray:
     """Return a symmetric matrix of floats, or raise an `InputError`."""
     matrix = finite_array(name, values)
@@ -199,7 +193,8 @@ def symmetric_matrix(name: str, values: ArrayLike) -> np.ndarray:
         raise InputError(f"{name} must form a square matrix, not one of shape {matrix.shape}")
     if np.abs(matrix - matrix.T).max() > 1e-6 * np.abs(matrix).max():
         raise InputError(f"{name} must be symmetric")
-    return (matrix + matrix.T) / 2
+    matrix /= 2
+    return matrix + matrix.T
 
 
 def proportions(sizes: ArrayLike, count: int) -> np.ndarray:
@@ -208,9 +203,3 @@ def proportions(sizes: ArrayLike, count: int) -> np.ndarray:
     if array.shape != (count,) or array.min() <= 0 or abs(array.sum() - 1) > 1e-6:
         raise InputError(f"the sizes must be {count} positive numbers that sum to 1")
     return array / array.sum()
-
-
-def check_count(name: str, value: int, least: int, most: int) -> None:
-    """Raise an `InputError` unless the value is a whole number in this range."""
-    if not (isinstance(value, Integral) and least <= value <= most):
-        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")

@@ -6,13 +6,13 @@ because of the edges, except through OpenDP's samplers.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import opendp.prelude as dp
 import scipy.sparse as sp
 
+from matchability.checks import check_number
 from matchability.conversion import GraphLike
 from matchability.errors import InputError
 from matchability.graph import Graph
@@ -48,9 +48,7 @@ class Release:
 
 def check_epsilon(epsilon: float) -> None:
     """Raise an `InputError` unless ε is a usable privacy budget."""
-    least, most = EPSILON_RANGE
-    if not (isinstance(epsilon, Real) and least <= float(epsilon) <= most):
-        raise InputError(f"epsilon must be a number from {least} to {most}, not {epsilon!r}")
+    check_number("epsilon", epsilon, *EPSILON_RANGE)
 
 
 def on_public_vertices(graph: GraphLike, vertices: Vertices) -> Graph:

@@ -11,10 +11,11 @@ from itertools import combinations, permutations
 
 import numpy as np
 
+from matchability.checks import check_count
 from matchability.conversion import GraphLike
 from matchability.graph import Graph
 from matchability.graphons.fits import Fitter
-from matchability.graphons.graphon import StepGraphon, check_count
+from matchability.graphons.graphon import StepGraphon
 from matchability.graphons.held_out import hide_edges
 from matchability.graphons.privacy import (
     Release,
@@ -68,7 +69,7 @@ def release(
         select = selection_measurement(CAP, epsilon - for_density)
         chosen = select(scores(private, groups, blocks, np.random.default_rng()))
         values, sizes = candidates(blocks)
-        graphon = StepGraphon(values[chosen], sizes[chosen])
+        graphon = _within_density(StepGraphon(values[chosen], sizes[chosen]), degree / (n - 1))
     warning = noise_warning(n, degree, epsilon, blocks)
     return Release(graphon, degree / (n - 1), n, epsilon, "subsample and aggregate", warning)
 
@@ -101,6 +102,17 @@ def noise_warning(n: int, degree: float, epsilon: float, blocks: int) -> str | N
         + " One block, the density alone, needs far less."
         * (blocks > 1)
     )
+
+
+def _within_density(graphon: StepGraphon, density: float) -> StepGraphon:
+    """Keep density · W ≤ 1 and the mean of W at 1, so that samples have the released density.
+
+    What lies above the cap moves to the other blocks, in proportion to their room.
+    """
+    if density * graphon.values.max() <= 1:
+        return graphon
+    room = StepGraphon(np.maximum(1 / density - graphon.values, 0), graphon.sizes)
+    return StepGraphon(1 / density - room.values * ((1 / density - 1) / room.mean), graphon.sizes)
 
 
 def _fewest_groups(epsilon: float, blocks: int) -> int:

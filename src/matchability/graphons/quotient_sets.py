@@ -7,14 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
+from matchability.checks import check_count, finite_array
 from matchability.errors import InputError
 from matchability.graph import Graph
 from matchability.graphons.colourings import all_colourings, block_edges, can_enumerate
 from matchability.graphons.energies import ground_state_energy, with_edges
-from matchability.graphons.graphon import GraphonLike, check_count, finite_array
+from matchability.graphons.graphon import GraphonLike
 from matchability.seeding import Seed, generator
 
 MAX_CLASSES = 5
+MAX_DIRECTIONS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,7 @@ def quotients(
     3
     """
     check_count("classes", classes, 1, MAX_CLASSES)
-    check_count("directions", directions, 1, 100_000)
+    check_count("directions", directions, 1, MAX_DIRECTIONS)
     host = with_edges(host)
     if isinstance(host, Graph) and can_enumerate(host.n, classes):
         _, sizes, counts = all_colourings(host, np.zeros(classes), np.full(classes, host.n))
@@ -95,6 +97,8 @@ def hausdorff_distance(a: Quotients, b: Quotients) -> float:
     >>> hausdorff_distance(edge, edge)
     0.0
     """
+    if not (isinstance(a, Quotients) and isinstance(b, Quotients)):
+        raise InputError("the Hausdorff distance is between two results of quotients()")
     if a.points.shape[1] != b.points.shape[1]:
         raise InputError("the two sets of quotients must have the same number of classes")
     pairs = (a.points, b.points), (b.points, a.points)

@@ -1,22 +1,17 @@
 """Random graphs from a graphon."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
+from matchability.checks import check_count, check_number, finite_array
 from matchability.errors import InputError
 from matchability.graph import Graph
-from matchability.graphons.graphon import (
-    FunctionGraphon,
-    GraphonLike,
-    StepGraphon,
-    as_graphon,
-    check_count,
-    finite_array,
-)
-from matchability.models import block_model
+from matchability.graphons.graphon import FunctionGraphon, GraphonLike, StepGraphon, as_graphon
+from matchability.models import MAX_VERTICES, block_model, check_edges
 from matchability.seeding import Seed, generator
 
-MAX_VERTICES = 100_000_000
 MAX_VERTICES_WITHOUT_BOUND = 50_000
 CHUNK = 2_000_000
 
@@ -38,9 +33,7 @@ def sample(
     [[0, 2], [1, 3]]
     """
     graphon, rng = as_graphon(graphon), generator(seed)
-    check_count("n", n, 1, MAX_VERTICES)
-    if not 0 <= density < np.inf:
-        raise InputError(f"the density must be a number from 0 up, not {density}")
+    n, density = check_count("n", n, 1, MAX_VERTICES), check_number("the density", density)
     if graphon.quadrature().values.min() < 0:
         raise InputError("a graphon with negative values cannot be sampled")
     x = rng.random(n) if positions is None else finite_array("the positions", positions)
@@ -62,10 +55,13 @@ def _from_all_pairs(
             f"sampling over {MAX_VERTICES_WITHOUT_BOUND:,} vertices needs a bound on the function: "
             "pass FunctionGraphon(function, bound=...)"
         )
+    some = x[:: 1 + n // 1000]
+    check_edges((density * graphon(some[:, None], some)).clip(0, 1).mean() * n * (n - 1) / 2)
     for first in range(0, n, CHUNK // n):
         chances = density * graphon(x[first : first + CHUNK // n, None], x[first:])
-        edges.append(first + np.argwhere(np.triu(rng.random(chances.shape) < chances, 1)))
-    return Graph.from_edges(n, np.concatenate(edges))
+        drawn = np.argwhere(np.triu(rng.random(chances.shape) < chances, 1))
+        edges.append(first + drawn.astype(np.int32))
+    return Graph.from_ends(n, *np.concatenate(edges).T)
 
 
 def _by_thinning(
@@ -75,9 +71,9 @@ def _by_thinning(
 
     The blocks are levels of the bound, so a few hubs do not raise the rate for all other pairs.
     """
-    bound = graphon.bound
-    heights = bound(x) if callable(bound) else np.full(len(x), bound) ** 0.5
-    heights = finite_array("the bound", heights)
+    bound: Any = graphon.bound
+    heights = bound(x) if callable(bound) else check_number("the bound", bound) ** 0.5
+    heights = finite_array("the bound", heights) * np.ones(len(x))
     floor = max(heights.mean() / 100, 1e-150)
     exponents, levels = np.unique(np.ceil(3 * np.log2(heights.clip(floor))), return_inverse=True)
     tops = np.zeros(len(exponents))
@@ -90,4 +86,4 @@ def _by_thinning(
         if not (ratios <= 1 + 1e-9).all():
             raise InputError("the function exceeds its bound")
         kept.append(edges[rng.random(len(edges)) < ratios])
-    return Graph.from_edges(len(x), np.concatenate(kept))
+    return Graph.from_ends(len(x), *np.concatenate(kept).T)

@@ -17,7 +17,12 @@ def as_operator(graph: Graph, dtype: type = np.float32) -> Any:
     ones: np.ndarray = np.ones(len(graph.indices), dtype)
     indptr = graph.indptr.astype(sp.get_index_dtype(maxval=len(ones)))
     matrix = sp.csr_array((ones, graph.indices, indptr), shape=(graph.n, graph.n))
-    return matrix.toarray() if graph.n <= 10_000 and len(ones) > 0.05 * graph.n**2 else matrix
+    return matrix.toarray() if is_dense(graph) else matrix
+
+
+def is_dense(graph: Graph) -> bool:
+    """Whether a graph's adjacency matrix multiplies faster as a dense array."""
+    return graph.n <= 10_000 and len(graph.indices) > 0.05 * graph.n**2
 
 
 def leading_eigenpairs(

@@ -3,20 +3,23 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from functools import cache
 
+import igraph
 import numpy as np
-import scipy.sparse as sp
 
 from matchability.conversion import GraphLike
 from matchability.errors import InputError
 from matchability.graph import Graph
-from matchability.graphons.graphon import GraphonLike, graph_or_steps, simple_graph
-from matchability.graphons.spectral import as_operator
+from matchability.graphons.contraction import contract, needs_branching
+from matchability.graphons.families import ProductGraphon
+from matchability.graphons.graphon import GraphonLike, as_graphon, simple_graph
+from matchability.graphons.spectral import as_operator, is_dense
+from matchability.listing import count_maps, count_squares, count_triangles, is_clique
 
 MAX_PATTERN = 7
-MAX_BRANCHES = 200_000
-MAX_PATHS = 300_000_000
+
+Edges = tuple[tuple[int, ...], ...]
 
 PATTERNS = {
     "edge": [(0, 1)],
@@ -35,37 +38,30 @@ def homomorphism_density(pattern: GraphLike | str, host: GraphonLike) -> float:
     >>> round(27 * homomorphism_density("triangle", lambda x, y: x * y), 9)
     1.0
     """
-    shape, host = _pattern(pattern), graph_or_steps(host)
-    if isinstance(host, Graph):
-        matrix, sizes = as_operator(host, np.float64), np.full(host.n, 1 / host.n)
-    else:
-        matrix, sizes = host.values, host.sizes
-    return _homomorphisms(shape.n, list(map(tuple, shape.edges())), matrix, sizes)
+    shape = _pattern(pattern)
+    if not callable(host):
+        graph = simple_graph(host)
+        maps = (_homomorphisms(part, graph) for part in _components(shape.n, _edges(shape)))
+        return math.prod(maps) / graph.n**shape.n
+    if isinstance(host, ProductGraphon):
+        return math.prod(host.moment(degree) for degree in shape.degrees.tolist())
+    steps = as_graphon(host).quadrature()
+    return float(contract(shape, steps.values, steps.sizes))
 
 
 def subgraph_count(pattern: GraphLike | str, graph: GraphLike) -> int:
     """Return N(F, G), the number of subgraphs isomorphic to the pattern, induced or not.
 
     Injective maps are counted from homomorphisms by Möbius inversion (Lovász, Large Networks and
-    Graph Limits, 5.2.3), so no copy is listed. The count is exact below 2⁵³ homomorphisms.
+    Graph Limits, 5.2.3), which matrix products or `listing` count.
 
     >>> subgraph_count("square", 1 - np.eye(5))
     15
     """
     shape, host = _pattern(pattern), simple_graph(graph)
-    matrix, ones = as_operator(host, np.float64), np.ones(host.n)
-    coefficients: Counter = Counter()
-    for classes in _partitions(shape.n):
-        edges = frozenset(tuple(sorted((classes[u], classes[v]))) for u, v in shape.edges())
-        if all(u != v for u, v in edges):
-            sizes = Counter(classes).values()
-            moebius = math.prod((-1) ** (size - 1) * math.factorial(size - 1) for size in sizes)
-            coefficients[len(sizes), edges] += moebius
-    injections = sum(
-        coefficient * round(_homomorphisms(order, list(edges), matrix, ones))
-        for (order, edges), coefficient in coefficients.items()
-    )
-    return injections // shape.to_igraph().count_automorphisms()
+    terms, automorphisms = _inversion(shape.n, _edges(shape))
+    count = cache(lambda part: _homomorphisms(part, host))
+    return sum(factor * math.prod(map(count, parts)) for parts, factor in terms) // automorphisms
 
 
 def subgraph_density(pattern: GraphLike | str, host: GraphonLike) -> float:
@@ -74,9 +70,10 @@ def subgraph_density(pattern: GraphLike | str, host: GraphonLike) -> float:
     >>> subgraph_density("edge", [[0, 1], [1, 0]])
     0.25
     """
-    shape, host = _pattern(pattern), graph_or_steps(host)
-    if isinstance(host, Graph):
-        return subgraph_count(shape, host) / host.n**shape.n
+    shape = _pattern(pattern)
+    if not callable(host):
+        graph = simple_graph(host)
+        return subgraph_count(shape, graph) / graph.n**shape.n
     return homomorphism_density(shape, host) / shape.to_igraph().count_automorphisms()
 
 
@@ -101,64 +98,52 @@ def _partitions(n: int) -> Iterator[tuple[int, ...]]:
             yield (*classes, last)
 
 
-def _homomorphisms(order: int, edges: list, matrix: Any, sizes: np.ndarray) -> float:
-    return _contract(dict.fromkeys(range(order), sizes), dict.fromkeys(edges, matrix), 1)
+def _edges(shape: Graph) -> Edges:
+    return tuple(map(tuple, shape.edges().tolist()))
 
 
-def _contract(weights: dict[int, np.ndarray], links: dict[tuple, Any], branches: int) -> float:
-    """Sum, over all maps, the product of the vertices' weights and the links' matrix entries.
-
-    A vertex with two links or fewer is summed out by a matrix product. A link (u, v) has u < v.
-    """
-    total = 1.0
-    while weights:
-        vertex = min(weights, key=lambda v: sum(v in link for link in links))
-        weight = weights.pop(vertex)
-        around = {
-            sum(link) - vertex: links.pop(link) if link[0] == vertex else links.pop(link).T
-            for link in sorted(links)
-            if vertex in link
-        }
-        if len(around) > 2:
-            return total * _branch(weight, around, weights, links, branches)
-        if len(around) == 2:
-            (u, left), (v, right) = sorted(around.items())
-            paths = _product(left.T * weight, right)
-            links[u, v] = links[u, v] * paths if (u, v) in links else paths
-        elif around:
-            ((u, matrix),) = around.items()
-            weights[u] = weights[u] * (weight @ matrix)
-        else:
-            total *= weight.sum()
-    return float(total)
+@cache
+def _inversion(n: int, edges: Edges) -> tuple[list[tuple[tuple[Graph, ...], int]], int]:
+    """Return the pattern's quotients with their coefficients, and its number of automorphisms."""
+    coefficients: Counter = Counter()
+    for classes in _partitions(n):
+        merged = {tuple(sorted((classes[u], classes[v]))) for u, v in edges}
+        if all(u != v for u, v in merged):
+            sizes = Counter(classes).values()
+            moebius = math.prod((-1) ** (size - 1) * math.factorial(size - 1) for size in sizes)
+            coefficients[_components(len(sizes), tuple(merged))] += moebius
+    return list(coefficients.items()), igraph.Graph(n, edges).count_automorphisms()
 
 
-def _branch(weight: np.ndarray, around: dict, weights: dict, links: dict, branches: int) -> float:
-    """Try each image of one vertex, which confines its neighbours to that image's neighbours."""
-    branches *= len(weight)
-    if branches > MAX_BRANCHES:
-        raise InputError(f"this pattern needs over {MAX_BRANCHES:,} partial maps on this host")
-    around, links = (
-        {key: matrix.tocsr() if sp.issparse(matrix) else matrix for key, matrix in group.items()}
-        for group in (around, links)
-    )
-    total = 0.0
-    for image in np.flatnonzero(weight):
-        kept: dict[int, Any] = dict.fromkeys(weights, slice(None))
-        confined = dict(weights)
-        for vertex, matrix in around.items():
-            row = matrix[[image]].toarray()[0] if sp.issparse(matrix) else matrix[image]
-            kept[vertex] = np.flatnonzero(row)
-            confined[vertex] = (weights[vertex] * row)[kept[vertex]]
-        if all(map(len, confined.values())):
-            cut = {(u, v): matrix[kept[u]][:, kept[v]] for (u, v), matrix in links.items()}
-            total += weight[image] * _contract(confined, cut, branches)
-    return total
+def _components(n: int, edges: Edges) -> tuple[Graph, ...]:
+    """Return a pattern's components. Isomorphic ones are one object, and so are counted once."""
+    parts = igraph.Graph(n, edges).decompose()
+    forms = (part.permute_vertices(part.canonical_permutation()) for part in parts)
+    return tuple(_shared(form.vcount(), tuple(sorted(form.get_edgelist()))) for form in forms)
 
 
-def _product(left: Any, right: Any) -> Any:
-    if sp.issparse(left) and left.shape[0] * right.shape[1] > MAX_PATHS:
-        paths = left.count_nonzero(axis=0).astype(float) @ right.count_nonzero(axis=1)
-        if paths > MAX_PATHS:
-            raise InputError(f"this count needs {paths:,.0f} paths; the limit is {MAX_PATHS:,}")
-    return left @ right
+_shared = cache(Graph.from_edges)
+
+
+def _homomorphisms(shape: Graph, graph: Graph) -> int:
+    """Count the maps of a connected pattern that send edges to edges."""
+    if shape.n <= 2:
+        return graph.n if shape.n == 1 else 2 * graph.m
+    try:
+        if shape.n == shape.m == 3:
+            return 6 * count_triangles(graph)
+        if shape.degrees.tolist() == [2, 2, 2, 2]:
+            return 8 * count_squares(graph) + 2 * int(graph.degrees @ graph.degrees) - 2 * graph.m
+        if is_clique(shape) or (needs_branching(shape) and not is_dense(graph)):
+            return count_maps(shape, graph)
+    except InputError:
+        # The time of dense products does not grow with the copies.
+        if not is_dense(graph):
+            raise
+    rounded = int(contract(shape, as_operator(graph, np.float64), np.ones(graph.n)))
+    if rounded < 2**53 or is_dense(graph):
+        return rounded
+    # Floats give the leading digits, and integers that wrap around give the last 64 bits.
+    with np.errstate(over="ignore"):
+        low = int(contract(shape, as_operator(graph, np.uint64), np.ones(graph.n, np.uint64)))
+    return rounded + (low - rounded + 2**63) % 2**64 - 2**63
