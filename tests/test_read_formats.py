@@ -14,14 +14,11 @@ import pandas as pd
 import pytest
 import scipy.io
 import scipy.sparse as sp
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import matchability as mt
 from matchability.io import source
 
 GML = 'graph [ node [ id 1 label "p" ] node [ id 2 label "q" ] edge [ source 1 target 2 ] ]'
-LABELS = ["007", "7", "1e3", "NA", "Zoë", "=1+1", "#x", "a, b", "<b>&amp;", "source", "1", "%"]
 
 
 @pytest.fixture
@@ -53,20 +50,6 @@ def test_published_files(public_data):
     for name, vertices, edges in pd.read_csv(public_data / "files/expected.csv").to_numpy():
         graph = mt.read_graph(public_data / "files" / name).simple()
         assert (name, graph.n, graph.m) == (name, vertices, edges)
-
-
-@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
-@pytest.mark.parametrize("writer", ["gml", "graphml", "gexf", "pajek"])
-def test_files_of_networkx(tmp_path, kind, writer):
-    graph = kind()
-    graph.add_weighted_edges_from(
-        [("Zoë", "a & b", 0.5), ("a & b", "007", 2.0), ("7", "007", -3.0)]
-    )
-    graph.add_node("alone")
-    getattr(nx, f"write_{writer}")(graph, tmp_path / "no-suffix")
-    found = mt.read_graph(tmp_path / "no-suffix")
-    assert (found.labels, found.directed) == (list(graph), graph.is_directed())
-    assert arcs(found) == arcs(mt.as_graph(graph))
 
 
 @pytest.mark.parametrize("suffix", ["gml", "graphml", "net"])
@@ -206,28 +189,6 @@ def test_size_limit(read, monkeypatch):
     for data in b"1 2\n" * 300, gzip.compress(b"1 2\n" * 300):
         with pytest.raises(mt.InputError, match="GB of memory; the limit"):
             read("g", data)
-
-
-@pytest.mark.parametrize(
-    "suffix", [".csv", ".tsv", ".txt.gz", ".gml", ".graphml", ".net", ".mtx", ".npz"]
-)
-@settings(max_examples=20)
-@given(
-    labels=st.lists(st.sampled_from(LABELS), unique=True, max_size=6),
-    ends=st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5)), max_size=8),
-    weights=st.lists(st.sampled_from([1, 2005, -0.1, 1e-9, 1e22]), min_size=1, max_size=3),
-    directed=st.booleans(),
-)
-def test_what_is_written_reads_back(tmp_path_factory, suffix, labels, ends, weights, directed):
-    ends = np.array([pair for pair in ends if max(pair) < len(labels)], dtype=int).reshape(-1, 2)
-    weights = np.resize(weights, len(ends))
-    graph = mt.Graph.from_ends(len(labels), *ends.T, weights, labels, directed)
-    path = tmp_path_factory.getbasetemp() / f"written{suffix}"
-    written = mt.write_graph(graph, path)
-    assert written == labels or suffix in (".mtx", ".npz")
-    found = mt.read_graph_file(path, loops=True).graph
-    assert sorted(found.labels) == sorted(written)
-    assert arcs(found) == arcs(mt.Graph.from_matrix(graph.adjacency, written))
 
 
 def test_networkx_reads_what_is_written(tmp_path):

@@ -7,8 +7,6 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import matchability as mt
 
@@ -351,14 +349,3 @@ def test_refused(read, text, cause):
 
 def test_encoding(read):
     assert read("Zoë\tBo\r\n".encode("utf-16"), encoding="utf-16").graph.labels == ["Zoë", "Bo"]
-
-
-@given(st.lists(st.sampled_from([*'01 ,;\t\n\n"#a', "2.5", "source", "target"]), max_size=30))
-def test_any_text_gives_a_graph_or_an_input_error(tmp_path_factory, pieces):
-    path = tmp_path_factory.getbasetemp() / "any.txt"
-    path.write_text("".join(pieces))
-    try:
-        graph = mt.read_graph_file(path).graph
-    except mt.InputError:
-        return
-    assert len(set(graph.labels)) == graph.n

@@ -1,7 +1,6 @@
 """The one way to write a file: it appears whole or not at all."""
 
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -10,12 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from matchability.errors import InputError
+from matchability.io.spreadsheets import guarded
 
 if TYPE_CHECKING:
     import pandas as pd
-
-# A spreadsheet runs a cell that starts like this, unless the cell is a plain number.
-_FORMULA = r"^(?![+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?\Z)(?=[=+\-@\t\r])"
 
 
 @contextmanager
@@ -80,7 +77,7 @@ def copy_file(source: str | os.PathLike, path: str | os.PathLike) -> None:
 
 
 def _as_text(cell: object) -> object:
-    return re.sub(_FORMULA, "'", cell) if isinstance(cell, str) else cell
+    return guarded(cell) if isinstance(cell, str) else cell
 
 
 @contextmanager

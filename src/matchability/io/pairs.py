@@ -10,11 +10,13 @@ import scipy.sparse as sp
 from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
 from matchability.io.formats.column_names import end_columns, names_a_vertex
-from matchability.io.formats.listing import label_key, quoted
+from matchability.io.formats.labels import label_key
+from matchability.io.formats.listing import quoted
 from matchability.io.formats.numbers import is_missing, is_number, parse_numbers
 from matchability.io.formats.table import Row, Table
 from matchability.io.read import naming
 from matchability.io.source import decode, read_bytes
+from matchability.io.spreadsheets import guarded
 
 _SIDES = "first", "second"
 
@@ -69,16 +71,20 @@ def _read(
     initials = {label[:1] for label in indexes[0]}
     comments = "".join(mark for mark in "#%" if mark not in initials)
     table = Table.parse(decode(read_bytes(path)[1], encoding), None, comments)
+    for index in indexes:
+        # A table for spreadsheets has an apostrophe before what would run as a formula.
+        spelled = {guarded(label): vertex for label, vertex in index.items()}
+        index |= spelled if table.separator == "," else spelled | index
     rows = list(table.rows())
     if rows and _is_header(rows, indexes):
         if rows[0].cells[:2] == ["b", "a"]:
-            rows = [Row(line, [*cells[1::-1], *cells[2:]]) for line, cells in rows]
+            rows = [row._replace(cells=[*row.cells[1::-1], *row.cells[2:]]) for row in rows]
         rows = rows[1:]
     paired, pairs = [], []
     for row in rows:
         pair = []
         for side, label in enumerate(row.cells[:2]):
-            if label and (vertex := _find(label, indexes[side])) is None:
+            if label and (vertex := indexes[side].get(label_key(label))) is None:
                 if absent is not None:
                     absent.append(label)
                     break
@@ -102,17 +108,11 @@ def _index(labels: Sequence[Any]) -> dict[str, int]:
     return stripped | {text: vertex for vertex, text in enumerate(texts)}
 
 
-def _find(label: str, index: dict[str, int]) -> int | None:
-    label = label_key(label)
-    # A table for spreadsheets has an apostrophe before what would run as a formula.
-    return index.get(label, index.get(label.removeprefix("'")))
-
-
 def _is_header(rows: list[Row], indexes: list[dict[str, int]]) -> bool:
     names = rows[0].cells
     if len(names) < 2:
         return False
-    known = [_find(name, index) is not None for name, index in zip(names, indexes, strict=False)]
+    known = [label_key(name) in index for name, index in zip(names, indexes, strict=False)]
     if len(names) > 2 and not is_number(names[2]) and not is_missing(names[2]):
         scores = [row.cells[2] for row in rows[1:] if row.filled > 2]
         if all(map(is_number, scores)) and (names[:2] == ["a", "b"] or (scores and not any(known))):

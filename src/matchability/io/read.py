@@ -92,15 +92,17 @@ def read_graph_file(
 
 @contextmanager
 def naming(path: str | PathLike) -> Iterator[None]:
-    """Put a file's name in front of any `InputError`."""
+    """Put a file's name in front of any `InputError`, and keep it to one line."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        # A library's message may have several lines, or quote a whole line of the file.
+        cause = str(error).replace("\n", " ")
+        raise InputError(f"{path}: {cause[:400]}{'...' * (len(cause) > 400)}") from None
 
 
 def _parse(path: str | PathLike, options: Options) -> Listing:
-    # Each parser is imported when needed: igraph and pandas take a third of a second each.
+    # Each parser is imported when needed: SciPy and Arrow take a good part of a second.
     name, data = read_bytes(path)
     kind = options.format or detect_format(name, data)
     if options.chosen_weight and kind in ("matrix", "adjlist", "sif", "pajek", "mtx", "npz"):
@@ -140,7 +142,7 @@ def _parse_text(text: str, kind: str | None, options: Options) -> Listing:
 
         return read_matrix_market(text)
 
-    from matchability.io.formats import adjacency_table, edge_list, neighbour_lists
+    from matchability.io.formats import adjacency_table, edge_list, matrix_layout, neighbour_lists
     from matchability.io.formats.table import Table
 
     if kind == "sif":
@@ -148,7 +150,7 @@ def _parse_text(text: str, kind: str | None, options: Options) -> Listing:
     if kind == "adjlist":
         return neighbour_lists.read_adjacency_list(text, options)
     table = Table.parse(text, options.separator, options.comments)
-    if kind == "matrix" or (kind is None and adjacency_table.is_matrix(table, options)):
+    if kind == "matrix" or (kind is None and matrix_layout.is_matrix(table, options)):
         return adjacency_table.read_adjacency_table(table, options)
     return edge_list.read_edge_list(table, options)
 
@@ -206,6 +208,8 @@ def _kept_edges(
             dropped = count_of(zeros, "edge")
             listing.notes.append(f"dropped {dropped} of weight 0; --unweighted keeps them")
             kept &= weights != 0
+    if kept.all() and (listing.both_ways is None or not mirror):
+        return source, target, weights
     back = np.empty(0, dtype=np.int64)
     if mirror and listing.both_ways is not None:
         back = np.flatnonzero(kept & listing.both_ways & (source != target))

@@ -20,7 +20,11 @@ _MEMORY_PER_BYTE = 10
 
 COMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _SIGNATURES = {".gz": rb"\x1f\x8b", ".bz2": rb"BZh\d1AY&SY", ".xz": rb"\xfd7zXZ"}
-_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+# What the unpackers raise for damage. A password or an unknown method gives a RuntimeError.
+DAMAGE: tuple[type[Exception], ...] = (
+    *(OSError, EOFError, ValueError, OverflowError, RuntimeError),
+    *(zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError),
+)
 _NOT_DATA = re.compile(
     r"(^|/)(__MACOSX/|\.[^./]|readme|licen[cs]e|meta\.|ent\.)|\.(md|html?|pdf|png|bib)$", re.I
 )
@@ -41,7 +45,9 @@ def read_bytes(path: str | PathLike) -> tuple[str, bytes]:
     try:
         for _ in range(3):  # Enough for a .gz in a .tar.gz.
             name, data = _unpack(name, data)
-    except (*_DAMAGE, RuntimeError) as error:  # A password gives a RuntimeError.
+    except InputError:
+        raise
+    except DAMAGE as error:
         raise InputError(f"cannot be unpacked; it may be cut off ({error})") from None
     if not data or data.isspace():
         raise InputError("the file is empty")
@@ -52,6 +58,8 @@ def decode(data: bytes, encoding: str, errors: str = "strict") -> str:
     """Return text with Unix line ends, less a byte-order mark or a DOS end-of-file mark."""
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding, errors).read()
+        if not text.isascii() and encoding != "utf-8":
+            text.encode()  # UTF-7 and others let half a character through.
     except LookupError:
         raise InputError(f"{encoding!r} is not the name of an encoding") from None
     except UnicodeError:
@@ -79,9 +87,9 @@ def _unpack(name: str, data: bytes) -> tuple[str, bytes]:
                 return name, data
             member = _only_graph(names)
             _check_size(archive.getinfo(member).file_size)
-            return PurePosixPath(member).name, archive.read(member)
+            return PurePosixPath(member).name, _read_limited(archive.open(member))
     if data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in data[:257]:
-        with tarfile.open(fileobj=io.BytesIO(data)) as bundle:
+        with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as bundle:
             member = _only_graph([entry.name for entry in bundle if entry.isfile()])
             return PurePosixPath(member).name, _read_limited(bundle.extractfile(member))
     return name, data

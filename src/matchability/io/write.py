@@ -9,18 +9,25 @@ from pathlib import Path
 from typing import IO
 
 import numpy as np
-import scipy.sparse as sp
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
 from matchability.graph import Graph
-from matchability.io.formats.listing import numbered
+from matchability.io.formats.labels import label_key, numbered
+from matchability.io.formats.numbers import is_total
 from matchability.io.output import whole_file
 from matchability.io.source import COMPRESSORS
+from matchability.io.spreadsheets import guarded
 
 _EDGE_LISTS = ("", ".csv", ".tsv", ".txt", ".edges", ".edgelist", ".el", ".dat")
 _SUFFIXES = (*_EDGE_LISTS, ".graphml", ".gml", ".net", ".mtx", ".npz")
-_BLOCK = 100_000
+_BLOCK_BYTES = 1 << 22
+# Other labels never need quotes or an apostrophe.
+_ODD_CELL = r"(?i)[^\w.]|^(totals?|sum)$"
+
+Pieces = Iterator[str | memoryview]
 
 
 def write_graph(graph: GraphLike, path: str | PathLike) -> list[str]:
@@ -32,24 +39,16 @@ def write_graph(graph: GraphLike, path: str | PathLike) -> list[str]:
     """
     graph = as_graph(graph)
     suffix = check_graph_suffix(path)
-    labels = [str(label) for label in graph.labels]
     if suffix in (".mtx", ".npz"):
         labels = numbered(graph.n, first=int(suffix == ".mtx"))
-    elif len(set(labels)) < graph.n:
-        raise InputError(f"cannot write {path}: two vertices have the same label")
-    for label in labels:
-        if label != label.strip() or not label or re.search(r"[\0-\x08\n-\x1f]", label):
-            raise InputError(f"cannot write {path}: the label {label!r} would not read back")
+    else:
+        labels = list(map(str, graph.labels))
+        if fault := _label_fault(labels, suffix):
+            raise InputError(f"cannot write {path}: {fault}")
     opener: Callable[..., IO[bytes]] = COMPRESSORS.get(Path(path).suffix.lower(), open)
     with whole_file(path) as draft, opener(draft, "wb") as file:
-        if suffix == ".npz":
-            packed = io.BytesIO()
-            sp.save_npz(packed, graph.adjacency)
-            file.write(packed.getbuffer())
-        else:
-            lines = _WRITERS.get(suffix, _edge_list)(graph, labels, suffix)
-            with io.TextIOWrapper(file, "utf-8", newline="\n") as text:
-                text.writelines(lines)
+        for piece in _WRITERS.get(suffix, _edge_list)(graph, labels, suffix):
+            file.write(piece.encode() if isinstance(piece, str) else piece)
     return labels
 
 
@@ -62,97 +61,151 @@ def check_graph_suffix(path: str | PathLike) -> str:
     return suffix
 
 
-def _as_cell(label: str) -> str:
-    """Quote a label that would otherwise be cut in two, or taken for a comment."""
-    plain = not re.search(r'[",;|\t]|^[#%`]', label)
-    return label if plain else '"' + label.replace('"', '""') + '"'
+def _label_fault(labels: list[str], suffix: str) -> str | None:
+    """Say why these labels would not read back, if so."""
+    text = "".join(labels)
+    keys = map(label_key, labels) if suffix in _EDGE_LISTS and not text.isascii() else labels
+    if len(set(keys)) < len(labels):
+        return "two vertices have the same label"
+    banned = {".net": '"', ".graphml": r"\ufffe\uffff"}.get(suffix, "")
+    is_banned = re.compile(rf"[\0-\x08\n-\x1f\ud800-\udfff{banned}]").search
+    if is_banned(text) or not all(labels) or list(map(str.strip, labels)) != labels:
+        label = next(text for text in labels if is_banned(text) or text != (text.strip() or None))
+        return f"the label {label!r} would not read back"
+    return None
 
 
-def _edges(graph: Graph, weight_format: str) -> Iterator[tuple[int, int, str]]:
-    """Yield each edge's ends, and its weight in this format, or "" if the graph has none."""
-    ends = graph.edges()
-    weights = None if graph.weights is None else graph.edge_weights()
-    for start in range(0, len(ends), _BLOCK):
-        source, target = ends[start : start + _BLOCK].T.tolist()
-        texts = [""] * len(source)
+def _escaped(labels: list[str], escape: Callable[[str], str]) -> pa.Array:
+    """Escape all labels in one call. None holds a line end."""
+    return pa.array(escape("\n".join(labels)).split("\n")[: len(labels)], pa.string())
+
+
+def _counted(n: int, first: int) -> pa.Array:
+    return pa.array(np.arange(first, first + n)).cast(pa.string())
+
+
+def _lines(*parts: str | pa.Array) -> memoryview:
+    """Return the bytes of the rows that these columns and constants make, side by side."""
+    _, offsets, text = (rows := pc.binary_join_element_wise(*parts, "")).buffers()
+    return memoryview(text)[: np.frombuffer(offsets, np.int32)[len(rows)]]
+
+
+def _edges(graph: Graph, names: pa.Array, form: str, flip: bool = False) -> Pieces:
+    """Yield a line for each edge. Each $ of `form` takes the source, the target or the weight."""
+    source, target, weights = graph.sources, graph.indices, graph.weights
+    if not graph.directed:
+        once = np.flatnonzero(source <= target)
+        source, target = source[once], target[once]
+        weights = None if weights is None else weights[once]
+    if flip:
+        source, target = target, source
+    before, between, after, *ending = form.split("$")
+    # The constant parts are added once for a vertex or a weight, instead of once for an edge.
+    starts = pc.binary_join_element_wise(before, names, between, "")
+    ends = pc.binary_join_element_wise(names, after, "")
+    longest = pc.max(pc.binary_length(names)).as_py() or 0
+    rows = max(1, _BLOCK_BYTES // (2 * longest + len(form) + 24))
+    for start in range(0, len(source), rows):
+        block = slice(start, start + rows)
+        parts = [starts.take(source[block]), ends.take(target[block])]
         if weights is not None:
-            block = weights[start : start + _BLOCK].tolist()
-            texts = [weight_format.format(_number(weight)) for weight in block]
-        yield from zip(source, target, texts, strict=True)
+            distinct = pa.array(weights[block]).dictionary_encode()
+            texts = distinct.dictionary.cast(pa.string())
+            # GML wants a point before an exponent.
+            texts = pc.replace_substring_regex(texts, r"^(-?\d)e", r"\1.0e")
+            parts.append(pc.binary_join_element_wise(texts, *ending, "").take(distinct.indices))
+        yield _lines(*parts)
 
 
-def _number(weight: float) -> str:
-    # GML wants a point before an exponent.
-    return (
-        re.sub(r"^(-?\d)e", r"\1.0e", text)
-        if "e" in (text := repr(weight))
-        else text.removesuffix(".0")
-    )
-
-
-def _edge_list(graph: Graph, labels: list[str], suffix: str) -> Iterator[str]:
+def _edge_list(graph: Graph, labels: list[str], suffix: str) -> Pieces:
     mark = "," if suffix == ".csv" else "\t"
     names = ["source", "target"] + ["weight"] * (graph.weights is not None)
-    kind = ""
+    form = mark.join("$" * len(names))
     if suffix in (".csv", ".tsv") and graph.n:
         # Gephi's column for the direction, since spreadsheets know no comments.
-        kind = f"{mark}Directed" * graph.directed
+        form += f"{mark}Directed" * graph.directed
         names += ["type"] * graph.directed
     else:
         direction = "Directed" if graph.directed else "Undirected"
         yield f"# {direction} graph\n# Nodes: {graph.n} Edges: {graph.m}\n# "
     yield mark.join(names) + "\n"
-    cells = [_as_cell(label) for label in labels]
-    for source, target, weight in _edges(graph, mark + "{}"):
-        yield f"{cells[source]}{mark}{cells[target]}{weight}{kind}\n"
     is_isolated = graph.degrees == 0
     is_isolated[graph.indices] = False
-    for vertex in np.flatnonzero(is_isolated):
-        yield cells[vertex] + mark * (len(names) - 1) + "\n"
+    cells = pa.array(labels, pa.string())
+    is_odd = pc.match_substring_regex(cells, _ODD_CELL).to_numpy(zero_copy_only=False)
+    odd = [
+        _as_cell(guarded(labels[v]) if suffix == ".csv" else labels[v], is_isolated[v])
+        for v in np.flatnonzero(is_odd)
+    ]
+    cells = pc.replace_with_mask(cells, is_odd, pa.array(odd, pa.string()))
+    if "source" in labels and "target" in labels:  # An edge between them is no second header.
+        cells = pc.if_else(pc.equal(cells, "source"), '"source"', cells)
+    yield from _edges(graph, cells, form + "\n")
+    yield _lines(cells.filter(is_isolated), mark * (len(names) - 1) + "\n")
 
 
-def _graphml(graph: Graph, labels: list[str], _: str) -> Iterator[str]:
+def _as_cell(label: str, is_isolated: bool) -> str:
+    """Quote a label that would be cut in two, or taken for a comment or for totals."""
+    is_plain = not (
+        re.search(r'[",;|\t]|^[#%`{\ufeff]|^[-+\d]+\s+[-+\d]+$', label)
+        or is_total(label)
+        or (is_isolated and len(label.split()) > 1)
+    )
+    return label if is_plain else '"' + label.replace('"', '""') + '"'
+
+
+def _graphml(graph: Graph, labels: list[str], _: str) -> Pieces:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
-    if graph.weights is not None:
+    weight = '<data key="weight">$</data>' * (graph.weights is not None)
+    if weight:
         yield '<key id="weight" for="edge" attr.name="weight" attr.type="double"/>\n'
     yield f'<graph edgedefault="{"directed" if graph.directed else "undirected"}">\n'
-    ids = [html.escape(label).replace("\t", "&#9;") for label in labels]
-    yield from (f'<node id="{key}"/>\n' for key in ids)
-    for source, target, weight in _edges(graph, '<data key="weight">{}</data>'):
-        yield f'<edge source="{ids[source]}" target="{ids[target]}">{weight}</edge>\n'
+    ids = _escaped(labels, lambda text: html.escape(text).replace("\t", "&#9;"))
+    yield _lines('<node id="', ids, '"/>\n')
+    yield from _edges(graph, ids, f'<edge source="$" target="$">{weight}</edge>\n')
     yield "</graph>\n</graphml>\n"
 
 
-def _gml(graph: Graph, labels: list[str], _: str) -> Iterator[str]:
+def _gml(graph: Graph, labels: list[str], _: str) -> Pieces:
+    def escape(text: str) -> str:
+        text = text.replace("&", "&amp;").replace('"', "&quot;")
+        return text.encode("ascii", "xmlcharrefreplace").decode()
+
+    ids, weight = _counted(graph.n, 0), " weight $" * (graph.weights is not None)
     yield f"graph [\n  directed {int(graph.directed)}\n"
-    for vertex, label in enumerate(labels):
-        text = label.replace("&", "&amp;").replace('"', "&quot;")
-        text = text.encode("ascii", "xmlcharrefreplace").decode()
-        yield f'  node [ id {vertex} label "{text}" ]\n'
-    for source, target, weight in _edges(graph, " weight {}"):
-        yield f"  edge [ source {source} target {target}{weight} ]\n"
+    yield _lines("  node [ id ", ids, ' label "', _escaped(labels, escape), '" ]\n')
+    yield from _edges(graph, ids, f"  edge [ source $ target ${weight} ]\n")
     yield "]\n"
 
 
-def _pajek(graph: Graph, labels: list[str], _: str) -> Iterator[str]:
+def _pajek(graph: Graph, labels: list[str], _: str) -> Pieces:
+    ids = _counted(graph.n, 1)
     yield f"*Vertices {graph.n}\n"
-    for vertex, label in enumerate(labels, start=1):
-        if '"' in label:
-            raise InputError(f"a Pajek file cannot hold the label {label!r}")
-        yield f'{vertex} "{label}"\n'
+    yield _lines(ids, ' "', pa.array(labels, pa.string()), '"\n')
     yield "*Arcs\n" if graph.directed else "*Edges\n"
-    for source, target, weight in _edges(graph, " {}"):
-        yield f"{source + 1} {target + 1}{weight}\n"
+    yield from _edges(graph, ids, "$ $\n" if graph.weights is None else "$ $ $\n")
 
 
-def _matrix_market(graph: Graph, _labels: list[str], _: str) -> Iterator[str]:
-    field = "pattern" if graph.weights is None else "real"
+def _matrix_market(graph: Graph, _labels: list[str], _: str) -> Pieces:
+    field, form = ("pattern", "$ $\n") if graph.weights is None else ("real", "$ $ $\n")
     symmetry = "general" if graph.directed else "symmetric"
     yield f"%%MatrixMarket matrix coordinate {field} {symmetry}\n{graph.n} {graph.n} {graph.m}\n"
-    for source, target, weight in _edges(graph, " {}"):
-        row, column = (source, target) if graph.directed else (target, source)
-        yield f"{row + 1} {column + 1}{weight}\n"
+    yield from _edges(graph, _counted(graph.n, 1), form, flip=not graph.directed)
 
 
-_WRITERS = {".graphml": _graphml, ".gml": _gml, ".net": _pajek, ".mtx": _matrix_market}
+def _npz(graph: Graph, _labels: list[str], _: str) -> Pieces:
+    from scipy.sparse import save_npz
+
+    packed = io.BytesIO()  # A zip file seeks, which a compressed stream cannot.
+    save_npz(packed, graph.adjacency)
+    yield packed.getbuffer()
+
+
+_WRITERS = {
+    ".graphml": _graphml,
+    ".gml": _gml,
+    ".net": _pajek,
+    ".mtx": _matrix_market,
+    ".npz": _npz,
+}

@@ -18,6 +18,10 @@ _LIKELY = [
     ("caller", "callee"),
     ("citing", "cited"),
     ("subject", "object"),
+    # Source and target, or from and to, in other languages that Gephi and spreadsheets speak.
+    *[("quelle", "ziel"), ("von", "nach"), ("source", "cible"), ("origine", "destination")],
+    *[("origen", "destino"), ("origem", "destino"), ("origine", "destinazione"), ("bron", "doel")],
+    *[("van", "naar"), ("källa", "mål"), ("źródło", "cel"), ("источник", "цель"), ("源", "目标")],
     ("1", "2"),
     ("a", "b"),
     ("i", "j"),
@@ -58,6 +62,7 @@ _WEIGHTS = [
     "synapses",
     "rating",
     "sign",
+    *["gewicht", "poids", "peso", "vikt", "waga", "вес", "权重"],
 ]
 
 

@@ -36,7 +36,7 @@ _REFUSED = {
 _OTHER_FORMATS = {
     "XML other than GraphML or GEXF": r"\s*<[?!]|\s*<\w+(?:\s+[\w:]+=|>\s*<)",
     "JSON": r'\s*(?:\{\s*"[^"]*"\s*:|\[\s*[\[{])',
-    "Graphviz DOT": r'\s*(?:/[/*].*\s*)*(?:strict\s+)?(?:di)?graph\b\s*(?:"[^"]*"|\w*)\s*\{',
+    "Graphviz DOT": r'\s*+(?:/[/*].*+\s*+)*+(?:strict\s+)?(?:di)?graph\b\s*(?:"[^"]*"|\w*)\s*\{',
     "UCINET DL": r"\s*dl[\s,]+n[rcm]?\s*[= ]\s*\d",
     "GDF": r"\s*nodedef>",
     "Netdraw VNA": r"\s*\*(?:node|tie) (?:data|properties)",

@@ -7,8 +7,10 @@ import numpy as np
 from matchability.errors import InputError
 from matchability.io.formats.column_names import end_columns, is_bookkeeping, weight_column
 from matchability.io.formats.header import Parts
-from matchability.io.formats.listing import Listing, Options, numbered
+from matchability.io.formats.labels import is_count
+from matchability.io.formats.listing import Listing, Options
 from matchability.io.formats.numbers import is_integer, is_missing, is_number
+from matchability.io.formats.table import filled_columns
 
 _LINKS = {"->", "--", "-", "<->", "=>", "pp", "pd"}
 _YEARS = 1800, 2100
@@ -61,10 +63,7 @@ def choose_columns(parts: Parts, separator: str, options: Options) -> Columns:
     """Give the columns their roles: as the options say, or else their names, or their values."""
     names = parts.names or []
     width = max(2, len(names), *(row.filled for row in parts.body))
-    values = [
-        [row.cells[place] for row in parts.body if place < len(row.cells) and row.cells[place]]
-        for place in range(width)
-    ]
+    values = filled_columns(parts.body, width)
     columns = Columns(width, names)
     if options.columns is not None:
         ends = [columns.find(name) for name in options.columns]
@@ -77,7 +76,7 @@ def choose_columns(parts: Parts, separator: str, options: Options) -> Columns:
         if "weight" in map(str.lower, columns.end_names or []):
             raise InputError(f"an edge needs two ends, but the columns are {', '.join(names)}")
 
-    free = [place for place in range(width) if place not in columns.in_use and values[place]]
+    free = dict.fromkeys(p for p in range(width) if values[p] and p not in columns.in_use)
     for place in free:
         if {value.lower() for value in values[place]} <= {"directed", "undirected", "mutual"}:
             columns.direction = place
@@ -87,7 +86,7 @@ def choose_columns(parts: Parts, separator: str, options: Options) -> Columns:
         if columns.weight in (columns.source, columns.target):
             raise InputError(f"the column {options.chosen_weight!r} holds vertices, not weights")
     elif options.weight is not False:
-        named = weight_column([name if place in free else "" for place, name in enumerate(names)])
+        named = weight_column([name * (place in free) for place, name in enumerate(names)])
         if named is not None and _mostly_numbers(values[named]):
             columns.weight = named
         elif following in free and len(free) <= 3 and _is_unnamed(names, following):
@@ -183,7 +182,7 @@ def _find_ends(names: list[str], values: list[list[str]]) -> tuple[int, int]:
     if are_ends and 2 * fewer >= more and _is_clock(values[places[0]]):
         return places[1], places[2]
     # Row numbers share labels with numbered vertices, as the first column of a tree does.
-    counts_rows = values[places[0]] in (numbered(len(first), 0), numbered(len(first), 1))
+    counts_rows = is_count(values[places[0]])
     if counts_rows and len(first) >= 20 and (names or first.isdisjoint(second)) and second & third:
         return places[1], places[2]
     return places[0], places[1]

@@ -1,115 +1,166 @@
 """GraphML and GEXF. igraph reads no GEXF, and ignores the direction of single GraphML edges."""
 
-import io
 import re
-from collections.abc import Iterator
-from xml.etree import ElementTree
+from collections import defaultdict
+from itertools import repeat
+from typing import Any
+from xml.parsers import expat
 
 import numpy as np
 
 from matchability.errors import InputError
-from matchability.io.formats.listing import (
-    Listing,
-    Options,
-    distinct_labels,
-    quoted,
-    weight_attribute,
-)
+from matchability.io.formats.labels import distinct_labels
+from matchability.io.formats.listing import Listing, Options, quoted, weight_attribute
 from matchability.io.formats.numbers import is_number, parse_numbers
 
 _IS_DIRECTED = {
     "true": True,
+    "1": True,
     "directed": True,
     "false": False,
+    "0": False,
     "undirected": False,
     "mutual": False,
 }
 
 
-def read_graph_xml(data: bytes, options: Options) -> Listing:
-    """Read the vertices and edges of a GraphML or GEXF file, those of nested graphs included."""
-    titles: dict[tuple[str, str], str] = {}  # attribute names, by owner and key
-    defaults: dict[str, str] = {}
-    nodes: dict[str, str | None] = {}
-    edges: list[tuple[str, str, bool | None]] = []
-    values: dict[str, dict[int, str]] = {}  # edge attributes, by name and edge
-    directed, root, graphs = False, "", 0
-    for tag, element in _elements(data):
-        get = element.get
-        if tag == "node":
-            if (key := get("id", "")) in nodes:
-                raise InputError(f"two vertices have the id {quoted(key)}")
-            found = {name.lower(): value for name, value in _attributes(element, tag, titles)}
-            drawn = element.findtext(".//{*}NodeLabel", "").strip()  # yEd
-            nodes[key] = get("label") or found.get("name") or found.get("label") or drawn
-            element.clear()
-        elif tag == "edge":
-            if get("source") is None or get("target") is None:
-                raise InputError(f"edge {len(edges) + 1} lacks a source or a target")
-            for title, value in _attributes(element, tag, titles):
-                values.setdefault(title, {})[len(edges)] = value
-            kind = _IS_DIRECTED.get(get("directed") or get("type", ""))
-            edges.append((get("source", ""), get("target", ""), kind))
-            element.clear()
-        elif tag == "key":
-            title = get("attr.name") or get("id", "")
-            for owner in ("node", "edge") if get("for", "all") == "all" else [get("for", "")]:
-                titles[owner, get("id", "")] = title
-                if owner == "edge":
-                    defaults[title] = element.findtext("{*}default", "")
+class Document:
+    """What a file says of its vertices and edges. It builds no tree, which takes twice as long."""
+
+    def __init__(self, data: bytes):
+        self.root, self.graphs, self.directed = "", 0, False
+        self.ids: list[str] = []
+        self.ends: list[str] = []  # each edge's source and target
+        self.one_way: dict[int, bool] = {}  # of the edges that say so themselves
+        self.titles: dict[tuple[str, str], str] = {}  # attribute names, by owner and key
+        # Values by owner and key, and then by vertex or edge. A key has its default at −1.
+        self.values: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
+        self._open: list[tuple[str, Any]] = [("", None)]  # the tags around, each with a detail
+        self._text: list[str] = []
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.CharacterDataHandler = self._text.append
+        try:
+            parser.Parse(data.lstrip(), True)
+        except InputError:
+            raise
+        except (expat.ExpatError, LookupError, ValueError) as error:
+            raise InputError(f"not valid XML, or cut off: {error}") from None
+
+    def attributes(self, owner: str) -> dict[str, dict[int, str]]:
+        """Return the attributes of "node" or "edge", by name and then by number."""
+        found: dict[str, dict[int, str]] = defaultdict(dict)
+        for (kind, key), values in self.values.items():
+            if kind == owner:
+                found[self.titles.get((owner, key), key)].update(values)
+        return found
+
+    def _start(self, tag: str, given: dict[str, str]) -> None:
+        if ":" in tag:
+            tag = tag.rpartition(":")[2]
+        detail: Any = None
+        if tag == "edge":
+            detail = len(self.ends) >> 1
+            try:
+                self.ends += given["source"], given["target"]
+            except KeyError:
+                raise InputError(f"edge {detail + 1} lacks a source or a target") from None
+            if len(given) > 2:
+                if "weight" in given:
+                    self.values["edge", "weight"][detail] = given["weight"]
+                if (kind := given.get("directed") or given.get("type")) in _IS_DIRECTED:
+                    self.one_way[detail] = _IS_DIRECTED[kind]
+        elif tag == "data":
+            detail = given.get("key", "")
+        elif tag == "node":
+            detail = len(self.ids)
+            if not given.get("id"):
+                raise InputError(f"vertex {detail + 1} lacks an id")
+            self.ids.append(given["id"])
+            if "label" in given:
+                self.values["node", "own label"][detail] = given["label"]
+        else:
+            detail = self._start_other(tag, given)
+        self._open.append((tag, detail))
+        self._text.clear()
+
+    def _start_other(self, tag: str, given: dict[str, str]) -> Any:
+        parent, detail = self._open[-1]
+        key = given.get("id", "")
+        if tag == "attvalue" and parent == "attvalues" and self._open[-2][0] in ("node", "edge"):
+            owner, number = self._open[-2]
+            self.values[owner, given.get("for") or key][number] = given.get("value", "")
+        elif tag == "key" or (tag, parent) == ("attribute", "attributes"):
+            owner = given.get("for", "all") if tag == "key" else detail
+            keys = [(kind, key) for kind in ("node", "edge") if owner in (kind, "all")]
+            self.titles |= dict.fromkeys(keys, given.get("attr.name") or given.get("title") or key)
+            for entry in keys:
+                self.values[entry].setdefault(-1, "")
+            return keys
         elif tag == "attributes":
-            for entry in element:
-                titles[get("class", ""), entry.get("id", "")] = entry.get("title", "")
-        elif tag == "graph":
-            directed = (get("edgedefault") or get("defaultedgetype")) == "directed"
+            return given.get("class", "")
+        elif tag == "graph" and len(self._open) == 2 and parent in ("graphml", "gexf"):
+            self.root, self.graphs = parent, self.graphs + 1
+            self.directed = (given.get("edgedefault") or given.get("defaultedgetype")) == "directed"
         elif tag == "hyperedge":
             raise InputError("hyperedges cannot be read")
-        elif tag in ("graphml", "gexf"):
-            root, graphs = tag, len(element.findall("{*}graph"))
-    if graphs != 1:
-        raise InputError(f"the file must hold one GraphML or GEXF graph, but holds {graphs}")
+        return None
+
+    def _end(self, _: str) -> None:
+        tag, key = self._open.pop()
+        if tag == "data":
+            owner, number = self._open[-1]
+            if owner in ("edge", "node"):
+                self.values[owner, key][number] = "".join(self._text).strip()
+        elif tag == "default" and self._open[-1][0] in ("key", "attribute"):
+            for entry in self._open[-1][1] or []:
+                self.values[entry][-1] = "".join(self._text).strip()
+        elif tag == "NodeLabel" and self.ids:  # yEd
+            drawn = "".join(self._text).strip()
+            self.values["node", "drawn label"].setdefault(len(self.ids) - 1, drawn)
+        self._text.clear()
+
+
+def read_graph_xml(data: bytes, options: Options) -> Listing:
+    """Read the vertices and edges of a GraphML or GEXF file, those of nested graphs included."""
+    file = Document(data)
+    if file.graphs != 1:
+        raise InputError(f"the file must hold one GraphML or GEXF graph, but holds {file.graphs}")
+    vertex_of = {key: vertex for vertex, key in enumerate(file.ids)}
+    if len(vertex_of) < len(file.ids):
+        key = next(key for vertex, key in enumerate(file.ids) if vertex_of[key] != vertex)
+        raise InputError(f"two vertices have the id {quoted(key)}")
 
     notes: list[str] = []
-    vertex_of = {key: vertex for vertex, key in enumerate(nodes)}
-    ends = [vertex_of.setdefault(end, len(vertex_of)) for edge in edges for end in edge[:2]]
-    if len(vertex_of) > len(nodes):
-        notes.append(f"added {len(vertex_of) - len(nodes):,} vertices that only edges name")
+    ends = np.fromiter(map(vertex_of.get, file.ends, repeat(-1)), np.int32, len(file.ends))
+    for end in np.flatnonzero(ends < 0):
+        if not file.ends[end]:
+            raise InputError(f"edge {end // 2 + 1} lacks a source or a target")
+        ends[end] = vertex_of.setdefault(file.ends[end], len(vertex_of))
+    if len(vertex_of) > len(file.ids):
+        notes.append(f"added {len(vertex_of) - len(file.ids):,} vertices that only edges name")
     labels = list(vertex_of)
     # Ids that are more than serial numbers are the author's own labels.
-    if all(re.fullmatch(r"n?\d[\dn:.]*", key) for key in labels):
-        labels = distinct_labels(labels, [nodes.get(key) for key in labels], notes)
-    source, target = np.array(ends, dtype=np.int64).reshape(-1, 2).T
-    one_way = np.array([directed if kind is None else kind for _, _, kind in edges], dtype=bool)
-    listing = Listing("GEXF" if root == "gexf" else "GraphML", labels, source, target, notes=notes)
-    listing.directed = bool(one_way.any()) if edges else directed
+    if all(map(re.compile(r"n?\d[\dn:.]*").fullmatch, labels)):
+        found = {name.lower(): values for name, values in file.attributes("node").items()}
+        names: dict[int, str] = {}
+        for name in "drawn label", "label", "name", "own label":
+            names |= {vertex: text for vertex, text in found.get(name, {}).items() if text}
+        labels = distinct_labels(labels, list(map(names.get, range(len(labels)))), notes)
+    one_way = np.full(len(ends) // 2, file.directed)
+    one_way[list(file.one_way)] = list(file.one_way.values())
+    name = "GEXF" if file.root == "gexf" else "GraphML"
+    listing = Listing(name, labels, ends[::2], ends[1::2], notes=notes)
+    listing.directed = bool(one_way.any()) if len(ends) else file.directed
     listing.both_ways = ~one_way if listing.directed else None
-    if name := weight_attribute({**defaults, **values}, options):
-        given, default = values.get(name, {}), defaults.get(name, "")
-        if name.lower() == "weight" or options.chosen_weight or all(map(is_number, given.values())):
-            cells = [given.get(edge, default) for edge in range(len(edges))]
+    attributes = file.attributes("edge")
+    if weight := weight_attribute(attributes, options):
+        given = attributes[weight]
+        default = given.pop(-1, "")
+        is_certain = weight.lower() == "weight" or options.chosen_weight
+        if is_certain or all(map(is_number, given.values())):
+            cells = list(map(given.get, range(len(one_way)), repeat(default)))
             listing.weights = parse_numbers(cells, lambda edge: f"edge {edge + 1}")
-            listing.weight = name
+            listing.weight = weight
     return listing
-
-
-def _elements(data: bytes) -> Iterator[tuple[str, ElementTree.Element]]:
-    """Yield each element once it is complete, with its tag less the namespace."""
-    try:
-        for _, element in ElementTree.iterparse(io.BytesIO(data.lstrip())):
-            yield element.tag.rpartition("}")[2], element
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise InputError(f"not valid XML, or cut off: {error}") from None
-
-
-def _attributes(
-    element: ElementTree.Element, owner: str, titles: dict[tuple[str, str], str]
-) -> Iterator[tuple[str, str]]:
-    if "weight" in element.attrib:
-        yield "weight", element.attrib["weight"]
-    for child in element:
-        if key := child.get("key"):
-            yield titles.get((owner, key), key), (child.text or "").strip()
-        elif child.tag.endswith("attvalues"):
-            for entry in child:
-                key = entry.get("for") or entry.get("id", "")
-                yield titles.get((owner, key), key), entry.get("value", "")

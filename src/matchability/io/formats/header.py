@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from matchability.io.formats.column_names import end_columns, names_a_vertex, weight_column, words
 from matchability.io.formats.numbers import is_integer, is_missing, is_number
-from matchability.io.formats.table import TOP_ROWS, Row, Table
+from matchability.io.formats.table import TOP_ROWS, Row, Table, filled_columns
 
 
 class Parts(NamedTuple):
@@ -15,14 +15,19 @@ class Parts(NamedTuple):
     titles: list[Row]
     names: list[str] | None
     body: list[Row]
+    is_guessed: bool = False  # the names are unknown words, and only look unlike the labels
 
 
 def split_table(table: Table, header: bool | None, wanted: set[str]) -> Parts:
     """Tell titles and column names from edges. `wanted` holds names that the user gave."""
     rows = table.sample
+    commented = _commented_names(table, rows, wanted) if header is None else None
+    if commented and table.declares_size and not (rows and end_columns(rows[0].cells, True)):
+        return Parts([], commented, rows)
     widths = Counter(row.filled for row in reversed(rows) if row.filled > 1)
     width = widths.most_common(1)[0][0] if widths else 2
-    uses = Counter(cell for row in rows for cell in set(row.cells[:2]))
+    uses = Counter(row.cells[0] for row in rows)
+    uses.update(row.cells[1] for row in rows if row.cells[1:] and row.cells[1] != row.cells[0])
     # Only rows whose first cell is no other row's label can be titles.
     top = 0
     while top < min(TOP_ROWS, len(rows) - 1) and (
@@ -33,8 +38,12 @@ def split_table(table: Table, header: bool | None, wanted: set[str]) -> Parts:
     if header is not False:
         for place, row in enumerate(rows[: top + 1]):
             below = rows[place + 1 :]
-            longest = max((len(other.cells) for other in below), default=len(row.cells))
-            is_sentence = table.separator == " " and len(row.cells) > max(longest, 3)
+            is_sentence = (
+                table.separator == " "
+                and len(row.cells) > 3
+                and bool(below)
+                and all(len(row.cells) > len(other.cells) for other in below)
+            )
             if (wanted and wanted <= {cell.lower() for cell in row.cells}) or (
                 not is_sentence
                 and _has_known_names(
@@ -42,8 +51,8 @@ def split_table(table: Table, header: bool | None, wanted: set[str]) -> Parts:
                 )
             ):
                 return Parts(rows[:place], _aligned(row.cells, below), below)
-        if header is None and (names := _commented_names(table, rows, wanted)):
-            return Parts([], names, rows)
+        if commented:
+            return Parts([], commented, rows)
 
     start = 0
     while start < top and _is_title(rows[start], width, rows[start + 1 :]):
@@ -52,8 +61,9 @@ def split_table(table: Table, header: bool | None, wanted: set[str]) -> Parts:
         for place in range(min(top, start + 10), start - 1, -1):
             below = rows[place + 1 :]
             if below and (place == start or len(below) >= 5) and _stands_out(rows[place], below):
-                header, start = True, place
-                break
+                labels = (cell for row in below for cell in row.cells[:2] if cell)
+                is_guessed = not all(map(is_integer, labels)) and rows[place].filled < 3
+                return Parts(rows[:place], _aligned(rows[place].cells, below), below, is_guessed)
     if header and rows:
         return Parts(
             rows[:start], _aligned(rows[start].cells, rows[start + 1 :]), rows[start + 1 :]
@@ -97,10 +107,9 @@ def _is_title(row: Row, width: int, below: list[Row]) -> bool:
 
 def _stands_out(row: Row, below: list[Row]) -> bool:
     """Whether a row differs from those below it as names differ from values."""
-    columns = [
-        [other.cells[place] for other in below if place < other.filled and other.cells[place]]
-        for place in range(row.filled)
-    ]
+    if all(map(is_number, row.cells[: row.filled])):
+        return False
+    columns = filled_columns(below, row.filled)
     above_numbers = [
         bool(column)
         and not is_number(name)
@@ -119,8 +128,9 @@ def _stands_out(row: Row, below: list[Row]) -> bool:
         return False
     if any(above_numbers[2:]) or (above_numbers[1] and len(below) >= 5):
         return True
-    shapes = set(map(_shape, labels))
-    return len(labels) >= 10 * len(shapes) and shapes.isdisjoint(map(_shape, row.cells[:2]))
+    if not set(map(_shape, row.cells[:2])).isdisjoint(map(_shape, labels)):
+        return False
+    return len(labels) >= 10 * len(set(map(_shape, labels)))
 
 
 def _stem(label: str) -> tuple[str, ...]:
@@ -141,13 +151,15 @@ def _aligned(names: list[str], below: list[Row]) -> list[str]:
     has_row_names = (
         bool(below)
         and all(row.filled == len(names) + 1 for row in below)
-        and [row.cells[0] for row in below] == [str(place + 1) for place in range(len(below))]
+        and all(row.cells[0] == str(number) for number, row in enumerate(below, 1))
     )
     return ["", *names] if has_row_names else names
 
 
 def _commented_names(table: Table, body: list[Row], wanted: set[str]) -> list[str] | None:
     """Return the column names that SNAP, STRING and BioGRID put in the last comment."""
+    if not table.preamble:
+        return None
     filled = max((row.filled for row in body), default=2)
     longest = max((len(row.cells) for row in body), default=2)
     for comment in reversed(table.preamble[-3:]):

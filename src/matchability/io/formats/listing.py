@@ -1,7 +1,5 @@
 """What every parser takes and returns."""
 
-import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -57,40 +55,6 @@ def check_vertex_count(n: int) -> None:
             f"it declares {n:,} vertices, which would need about "
             f"{_BYTES_PER_VERTEX * n / 1e9:,.0f} GB of memory; the limit is {MAX_VERTICES:,}"
         )
-
-
-def numbered(n: int, first: int = 1) -> list[str]:
-    """Return the labels of vertices that have only a position."""
-    check_vertex_count(n)
-    return list(map(str, range(first, first + n)))
-
-
-def distinct_labels(ids: list[str], names: Sequence[str | None], notes: list[str]) -> list[str]:
-    """Label each vertex by its name, or else its id. A shared name gets the id appended.
-
-    >>> distinct_labels(["1", "2", "3", "4"], ["Ann", "Ann", "Bo", None], [])
-    ['Ann (1)', 'Ann (2)', 'Bo', '4']
-    """
-    labels = [name or key for key, name in zip(ids, names, strict=True)]
-    uses = Counter(labels)
-    if len(uses) == len(labels):
-        return labels
-    shared = sum(count for count in uses.values() if count > 1)
-    labels = [
-        f"{label} ({key})" if uses[label] > 1 else label
-        for key, label in zip(ids, labels, strict=True)
-    ]
-    # Names that mostly repeat are classes, such as a paper's field.
-    if 2 * len(uses) < len(ids) or len(set(labels)) < len(ids):
-        notes.append("labelled the vertices by id, since their names repeat")
-        return ids
-    notes.append(f"appended the id to {shared:,} labels that repeat")
-    return labels
-
-
-def label_key(label: str) -> str:
-    """Return what labels that look the same share, such as an é of one character and of two."""
-    return unicodedata.normalize("NFC", label).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def weight_attribute(names: Iterable[str], options: Options) -> str | None:

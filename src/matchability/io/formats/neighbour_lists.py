@@ -18,7 +18,7 @@ def read_sif(text: str, options: Options) -> Listing:
 
 def read_adjacency_list(text: str, options: Options) -> Listing:
     """Read rows of a vertex and its neighbours."""
-    if re.search(r"(?m) \{('.*)?\}$", text):
+    if re.search(r"(?m) \{(?:\}$|'[^'\n]*': )", text):
         raise InputError("this is NetworkX's multiline adjacency list: use nx.write_edgelist")
     table = Table.parse(text, options.separator, options.comments)
     return _read(table, options, "adjacency list", 1)

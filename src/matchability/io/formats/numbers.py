@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,12 @@ import pyarrow.compute as pc
 from matchability.errors import InputError
 from matchability.io.formats.listing import quoted
 
-_NUMBER = r"[+−-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
+NUMBER = r"[+−-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"
 _THOUSANDS = r"^[+-]?[1-9][0-9]{0,2},[0-9]{3}$"
 
-is_number = re.compile(_NUMBER).fullmatch
-is_integer = re.compile(r"[+-]?[0-9]+").fullmatch
+is_number = re.compile(NUMBER).fullmatch
+is_integer = re.compile(r"[+-]?[0-9]{1,4000}").fullmatch  # Python converts no longer ones.
+is_total = re.compile(r"(?i)(grand )?(totals?|sum):?").fullmatch
 is_missing = re.compile(r"(?i)|na|n/a|nan|null|none|[-?.]|[+-]?inf(inity)?|#.*").fullmatch
 
 
@@ -30,13 +32,17 @@ def parse_numbers(
     >>> parse_numbers(["1,5", " 2", ""], str)
     array([1.5, 2. , nan])
     """
-    text = pc.utf8_trim_whitespace(pa.array(cells, pa.large_string()))
+    text = pa.array(cells, pa.string()) if isinstance(cells, list) else cells
+    with suppress(pa.ArrowInvalid):  # Plain numbers need none of the searches below.
+        if np.isfinite(numbers := np.array(text.cast(pa.float64()))).all():
+            return numbers
+    text = pc.utf8_trim_whitespace(text)
 
     def refuse(wrong: Any, reason: str) -> None:
         if (first := pc.index(wrong, True).as_py()) >= 0:
             raise InputError(f"{place(first)}: {quoted(text[first].as_py())} {reason}{advice}")
 
-    refuse(pc.invert(pc.match_substring_regex(text, f"^(?:{_NUMBER})?$")), "is not a finite number")
+    refuse(pc.invert(pc.match_substring_regex(text, f"^(?:{NUMBER})?$")), "is not a finite number")
     plain = text
     if not pc.all(pc.string_is_ascii(text)).as_py():
         plain = pc.replace_substring(text, "−", "-")

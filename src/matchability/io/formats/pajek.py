@@ -2,96 +2,171 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from matchability.errors import InputError
-from matchability.io.formats.listing import Listing, Options, distinct_labels, numbered, quoted
-from matchability.io.formats.numbers import is_number, parse_numbers
+from matchability.io.formats.labels import distinct_labels, numbered
+from matchability.io.formats.listing import Listing, Options, quoted
+from matchability.io.formats.numbers import NUMBER, parse_numbers
+from matchability.io.formats.words import FIRST_MARK, Words
 
 _SECTIONS = {"arcs", "edges", "arcslist", "edgeslist", "matrix"}
-_VERTEX = re.compile(r'(\d+)(?:\s+(?:"(.*?)"(?!\S)|(\S+)))?')
+_VERTEX = re.compile(r'(?m)^[^\S\n]*(\d{1,18})(?!\S)(?:[^\S\n]+(?:"(.*?)"(?!\S)|(\S+)))?')
+
+
+class Section(NamedTuple):
+    """The lines from one that starts with a star to the next."""
+
+    name: str
+    title: str
+    line: int  # of the title
+    body: str  # from the title's line end on, with comments blanked out
+
+    def misfit(self, lines_down: int) -> InputError:
+        """Return the error for a line that does not belong here."""
+        text = quoted(self.body.split("\n", lines_down + 1)[lines_down].strip())
+        cause = f"line {self.line + lines_down}, {text}, does not fit the section *{self.name}"
+        return InputError(f"{cause}; the file may be cut off")
 
 
 def read_pajek(text: str, options: Options) -> Listing:
     """Read the first network of a .net or .paj file."""
-    lines = _lines(text)
-    _, section, line = next(lines, (0, "", ""))
-    if section != "vertices" or not (
-        size := re.match(r"(?i)\*vertices\s+(\d+)(?:\s+(\d+))?", line)
-    ):
+    sections = _sections(text)
+    top = next((section for section in sections if section.name == "vertices"), None)
+    size = top and re.match(r"(?i)\*vertices\s+(\d{1,18})\b(?:\s+(\d{1,18})\b)?", top.title)
+    if top is None or not size:
         raise InputError("a Pajek file must start with *Vertices and their number")
     n, first_mode = int(size[1]), int(size[2] or 0)
-    ids = numbered(n)
-    names: list[str | None] = [None] * n
-    edges: list[tuple[int, int, str, bool, int]] = []  # ends, weight, is undirected, line
     notes: list[str] = []
-    sections, cell = set(), 0
-    for number, section, line in lines:
-        if line.startswith("*"):
-            if section not in _SECTIONS:
-                notes.append(f"ignored everything from line {number} on: {quoted(line)}")
-                break
-            sections.add(section)
-            cell = 0
-            continue
-        words = line.split()
-        try:
-            if section == "vertices":
-                vertex = _VERTEX.match(line)
-                if vertex is None or not 1 <= int(vertex[1]) <= n:
-                    raise ValueError
-                names[int(vertex[1]) - 1] = vertex[2] or vertex[3]
-            elif section == "matrix":
-                for word in words:
-                    row, column = divmod(cell, n - first_mode)
-                    cell += 1
-                    if float(word):
-                        edges.append(
-                            (row + 1, first_mode + column + 1, word, first_mode > 0, number)
-                        )
-            elif section.endswith("list"):
-                source, *targets = (abs(int(word)) for word in words)
-                edges += [
-                    (source, target, "1", section == "edgeslist", number) for target in targets
-                ]
-            else:
-                # Drawing options, such as "c Blue", may stand in the weight's place.
-                has_weight = len(words) > 2 and (is_number(words[2]) or len(words) == 3)
-                weight = words[2] if has_weight and options.weight is not False else "1"
-                edges.append((int(words[0]), int(words[1]), weight, section == "edges", number))
-        except (ValueError, IndexError, ZeroDivisionError):
-            cause = f"line {number}, {quoted(line)}, does not fit the section *{section}"
-            raise InputError(f"{cause}; the file may be cut off") from None
-    if not sections or (cell and cell != (first_mode or n) * (n - first_mode)):
-        raise InputError("the edges are missing or incomplete; the file looks cut off")
-    for edge in edges:
-        if not (1 <= edge[0] <= n and 1 <= edge[1] <= n):
-            raise InputError(f"line {edge[4]} names a vertex outside 1 to {n}")
+    labels = _labels(top, n, notes)
+    kinds, parts = set(), []
+    for section in sections:
+        if section.name not in _SECTIONS:
+            notes.append(f"ignored everything from line {section.line} on: {quoted(section.title)}")
+            break
+        kinds.add(section.name)
+        rows = Rows(section, n)
+        if section.name == "matrix":
+            edges = rows.matrix(first_mode)
+        else:
+            edges = rows.lists() if section.name.endswith("list") else rows.pairs(options)
+        is_mutual = section.name.startswith("edges") or (section.name == "matrix" and first_mode)
+        parts.append((*edges, np.full(len(edges[0]), bool(is_mutual))))
+    if not parts:
+        raise InputError("the edges are missing; the file looks cut off")
 
-    sources, targets_, both_ways = (np.array([e[i] for e in edges], np.int64) for i in (0, 1, 3))
-    weights = parse_numbers([edge[2] for edge in edges], lambda edge: f"line {edges[edge][4]}")
-    directed = not both_ways.all() if edges else sections == {"arcs"}
+    source, target, weights, both_ways = map(np.concatenate, zip(*parts, strict=True))
+    directed = not both_ways.all() if len(source) else kinds == {"arcs"}
     return Listing(
         "Pajek",
-        distinct_labels(ids, names, notes),
-        sources - 1,
-        targets_ - 1,
+        labels,
+        source,
+        target,
         weights,
         weight=None if (weights == 1).all() else "the edges' values",
-        directed=None if directed and sections == {"matrix"} else directed,
-        both_ways=both_ways.astype(bool) if directed else None,
-        is_matrix=directed and sections == {"matrix"},
+        directed=None if directed and kinds == {"matrix"} else directed,
+        both_ways=both_ways if directed else None,
+        is_matrix=directed and kinds == {"matrix"},
         notes=notes,
     )
 
 
-def _lines(text: str) -> Iterator[tuple[int, str, str]]:
-    """Yield each line's number, section and text, from the first *Vertices on."""
-    section = ""
-    for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
-        if line.startswith("*"):
-            name = re.split(r"[^a-z]", line[1:].lower())[0]
-            section = name if section or name == "vertices" else ""
-        if section and line and line[0] not in "%#":
-            yield number, section, line
+class Rows:
+    """The words of a section that lists edges. Its readers return sources, targets and weights."""
+
+    def __init__(self, section: Section, n: int):
+        self.section, self.n = section, n
+        self.words = Words(section.body.encode(), b"\n")
+        ends = np.append(np.flatnonzero(self.words.kinds == FIRST_MARK), len(self.words.kinds))
+        lengths = np.diff(ends) - 1
+        self.firsts, self.lengths = ends[:-1][lengths > 0] + 1, lengths[lengths > 0]
+
+    def pairs(self, options: Options) -> tuple[np.ndarray, ...]:
+        """Read rows of two vertices and perhaps a weight."""
+        if (is_short := self.lengths < 2).any():
+            raise self._misfit(self.firsts[is_short.argmax()])
+        source, target = self._vertices(self.firsts), self._vertices(self.firsts + 1)
+        has_weight = (self.lengths > 2) & (options.weight is not False)
+        # Drawing options, such as "c Blue", may stand in the weight's place.
+        if (is_long := has_weight & (self.lengths > 3)).any():
+            has_weight[is_long] = self._match(self.firsts[is_long] + 2, NUMBER)
+        weights = np.ones(len(source))
+        weights[has_weight] = self._numbers(self.firsts[has_weight] + 2)
+        return source, target, weights
+
+    def lists(self) -> tuple[np.ndarray, ...]:
+        """Read rows of a vertex and its neighbours."""
+        vertices = self._vertices(np.flatnonzero(self.words.kinds != FIRST_MARK), signs="+-")
+        firsts = np.cumsum(self.lengths) - self.lengths
+        source = np.repeat(vertices[firsts], self.lengths - 1)
+        return source, np.delete(vertices, firsts), np.ones(len(source))
+
+    def matrix(self, first_mode: int) -> tuple[np.ndarray, ...]:
+        """Read the cells of a square matrix, or of one from the first mode to the second."""
+        cells = self._numbers(np.flatnonzero(self.words.kinds != FIRST_MARK))
+        width = self.n - first_mode
+        if len(cells) and len(cells) != (first_mode or self.n) * width:
+            cause = f"the matrix in line {self.section.line} has {len(cells):,} cells"
+            raise InputError(f"{cause}, which does not fit *Vertices; the file may be cut off")
+        row, column = np.divmod(np.flatnonzero(cells), width)
+        return row, first_mode + column, cells[cells != 0]
+
+    def _vertices(self, places: np.ndarray, signs: str = "+") -> np.ndarray:
+        digits = pc.ascii_ltrim(self.words.texts(places), signs)
+        if (wrong := pc.index(pc.ascii_is_decimal(digits), False).as_py()) >= 0:
+            raise self._misfit(places[wrong])
+        numbers = digits.cast(pa.float64()).to_numpy()  # Integers could overflow.
+        if (is_outside := (numbers < 1) | (numbers > self.n)).any():
+            place = self._place(places[is_outside.argmax()])
+            raise InputError(f"{place} names a vertex outside 1 to {self.n}")
+        return numbers.astype(np.int32) - 1
+
+    def _numbers(self, places: np.ndarray) -> np.ndarray:
+        return parse_numbers(self.words.texts(places), lambda cell: self._place(places[cell]))
+
+    def _match(self, places: np.ndarray, pattern: str) -> np.ndarray:
+        return np.asarray(pc.match_substring_regex(self.words.texts(places), f"^{pattern}$"))
+
+    def _place(self, word: int) -> str:
+        return f"line {self.section.line + self.words.line(word) - 1}"
+
+    def _misfit(self, word: int) -> InputError:
+        return self.section.misfit(self.words.line(word) - 1)
+
+
+def _sections(text: str) -> Iterator[Section]:
+    text = "\n" + text
+    if "%" in text or "#" in text:
+        text = re.sub(r"\n[^\S\n]*[%#].*", "\n", text)
+    # A search for the star alone is several times quicker than one for every line's start.
+    starred = (star.start() for star in re.finditer(r"\*.*", text))
+    starts = [star for star in starred if text[text.rfind("\n", 0, star) : star].isspace()]
+    line, before = 0, 0
+    for start, stop in zip(starts, [*starts[1:], len(text)], strict=False):
+        line, before = line + text.count("\n", before, start), start
+        title, _, body = text[start:stop].partition("\n")
+        yield Section(re.split(r"[^a-z]", title[1:].lower())[0], title.strip(), line, "\n" + body)
+
+
+def _labels(section: Section, n: int, notes: list[str]) -> list[str]:
+    ids = numbered(n)
+    found = _VERTEX.findall(section.body)
+    numbers = [int(vertex[0]) for vertex in found]
+    if numbers != list(range(1, section.body.rstrip().count("\n") + 1)) or len(numbers) > n:
+        seen: dict[int, str] = {}
+        for lines_down, line in enumerate(section.body.split("\n")):
+            if line.strip():
+                vertex = _VERTEX.match(line)
+                number = int(vertex[1]) if vertex else 0
+                if not 1 <= number <= n or seen.setdefault(number, line) != line:
+                    raise section.misfit(lines_down)
+    if not found:
+        return ids
+    names: list[str | None] = [None] * n
+    for number, (_, in_quotes, bare) in zip(numbers, found, strict=True):
+        names[number - 1] = in_quotes or bare
+    return distinct_labels(ids, names, notes)

@@ -2,36 +2,52 @@
 
 import io
 import re
-import zipfile
-import zlib
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 import scipy.io
 import scipy.sparse as sp
 
 from matchability.errors import InputError
-from matchability.io.formats.listing import Listing, check_vertex_count, numbered
+from matchability.io.formats.labels import numbered
+from matchability.io.formats.listing import Listing, check_vertex_count, quoted
+from matchability.io.source import DAMAGE
+
+_NUMBER = r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+# A header may declare any shape, and an array may have any type.
+_NOT_A_MATRIX: tuple[type[Exception], ...] = (
+    *DAMAGE,
+    LookupError,
+    TypeError,
+    AttributeError,
+    ArithmeticError,
+    MemoryError,
+)
 
 
 def read_matrix_market(text: str) -> Listing:
     """Read a Matrix Market file. Its vertices count from 1, as in the file."""
-    top = re.match(r"(?i)\s*%+ ?MatrixMarket(.*)\n((?:[ \t]*(?:%.*)?\n)*)", text)
+    top = re.match(r"(?i)\s*%+ ?MatrixMarket(.*)\n((?:[ \t]*+(?:%.*)?\n)*+)", text)
     if top is None:
         raise InputError("the Matrix Market banner is missing, or nothing follows it")
-    # SciPy would read "0.5" as 0 under a banner that says integer, and "0,5" under any.
-    if (comma := text.find(",", top.end())) >= 0:
-        line = text.count("\n", 0, comma) + 1
-        raise InputError(f"line {line} has a comma, which Matrix Market does not allow")
+    # SciPy would read "0.5" as 0 under a banner that says integer.
     kind = top[1].lower().replace("integer", "real")
     # Comments stay as blank ones, so that SciPy's messages have the right line numbers.
     banner = f"%%MatrixMarket{kind}\n" + "%\n" * top[2].count("\n")
-    data = (banner + text[top.end() :].rstrip() + "\n").encode()
+    body = text[top.end() :].rstrip() + "\n"
+    _check_numbers(body, "coordinate" in kind, first_line=top[0].count("\n") + 1)
+    data = (banner + body).encode()
     try:
-        rows, columns, entries, _, _, symmetry = scipy.io.mminfo(io.BytesIO(data))
+        rows, columns, entries, layout, _, symmetry = scipy.io.mminfo(io.BytesIO(data))
         _check_shape((rows, columns))
         if entries > len(data):
             raise ValueError(f"it declares {entries:,} entries")
+        if layout == "array" and symmetry != "general":  # SciPy does not count these.
+            needed = rows * (rows + (-1 if symmetry == "skew-symmetric" else 1)) // 2
+            if (found := sum(1 for _ in re.finditer(r"\S.*", body)) - 1) != needed:
+                raise ValueError(f"it has {found:,} of {needed:,} entries")
         matrix = scipy.io.mmread(io.BytesIO(data), spmatrix=False)
     except InputError:
         raise
@@ -51,10 +67,25 @@ def read_npz(data: bytes) -> Listing:
         matrix = sp.load_npz(io.BytesIO(data))
         if hasattr(matrix, "check_format"):
             matrix.check_format()
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
+    except _NOT_A_MATRIX:
         raise InputError("this is not a matrix that scipy.sparse.save_npz wrote") from None
     _check_shape(matrix.shape)
     return _listing("SciPy .npz", matrix, first=0)
+
+
+def _check_numbers(body: str, has_places: bool, first_line: int) -> None:
+    """Refuse words such as 0,5 and 1D3, of which SciPy would read just the start."""
+    start = r"\+?[0-9]+[ \t]+\+?[0-9]+" if has_places else _NUMBER
+    row = rf"[ \t]*(?:{start}(?:[ \t]+{_NUMBER})*[ \t]*(?:[%#].*)?)?"
+    if not pc.match_substring_regex(pa.array([body]), rf"^(?:{row}\n)*$")[0].as_py():
+        lines = pc.split_pattern(pa.array([body]), "\n").flatten()
+        wrong = pc.index(pc.match_substring_regex(lines, f"^{row}$"), False).as_py()
+        text = lines[wrong].as_py()
+        cause = "a comma" if "," in text else f"the row {quoted(text)}"
+        raise InputError(
+            f"line {first_line + wrong} has {cause}, which Matrix Market does not allow; "
+            "is the file cut off?"
+        )
 
 
 def _check_shape(shape: tuple[int, ...]) -> None:
@@ -64,10 +95,11 @@ def _check_shape(shape: tuple[int, ...]) -> None:
 
 
 def _listing(name: str, matrix: Any, first: int) -> Listing:
-    entries = sp.coo_array(matrix)
-    if entries.dtype.kind == "c" or not np.isfinite(entries.data).all():
-        raise InputError("an entry is complex, NaN or infinite")
-    weights = entries.data.astype(np.float64)
+    if matrix.dtype.kind not in "biuf":
+        raise InputError(f"the entries must be real numbers, not {matrix.dtype}")
+    entries = sp.coo_array(matrix.astype(np.float64, copy=False))
+    if not np.isfinite(weights := entries.data).all():
+        raise InputError("an entry is NaN or infinite")
     return Listing(
         name,
         numbered(entries.shape[0], first),

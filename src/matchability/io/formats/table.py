@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
-from typing import Any, NamedTuple
+from itertools import islice, zip_longest
+from typing import NamedTuple
 
 from matchability.errors import InputError
 from matchability.io.formats.column_names import end_columns
@@ -17,6 +17,7 @@ SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "spa
 TOP_ROWS = 30
 _SAMPLE_ROWS = 1000
 _SAMPLE_CELLS = 200_000
+_QUOTED = re.compile(r'"([^"]*)"')
 
 
 class Row(NamedTuple):
@@ -24,14 +25,7 @@ class Row(NamedTuple):
 
     line: int
     cells: list[str]
-
-    @property
-    def filled(self) -> int:
-        """The number of cells, up to the last that is not blank."""
-        count = len(self.cells)
-        while count and not self.cells[count - 1]:
-            count -= 1
-        return count
+    filled: int  # the number of cells, up to the last that is not blank
 
 
 @dataclass(frozen=True)
@@ -46,32 +40,31 @@ class Table:
     @classmethod
     def parse(cls, text: str, separator: str | None, comments: str | None) -> "Table":
         """Find the comments and, unless it is given, the separator."""
+        text = text.replace("\n\ufeff", "\n")  # Files that were joined keep their marks.
         text, preamble, notes = _without_comments(text, comments)
         if separator is None:
             separator = _find_separator(text)
         names = {name: mark for mark, name in SEPARATORS.items()} | {r"\t": "\t"}
         separator = names.get(separator, separator)
-        if len(separator) != 1 or separator in '"\n\r' or not separator.isascii():
+        if len(separator) != 1 or separator in '"\n\r\0' or not separator.isascii():
             raise InputError(f"the separator is one character, tab or space, not {separator!r}")
         if separator == " ":
             text = text.replace("\t", " ")
             if comments is None and "#" in text:
-                text = re.sub(r'(?m) #(?: [^"\n]*)?$', "", text)
+                text = re.sub(r'(?m)( # [^"\n]*+")| #(?: .*)?$', r"\1", text)
         return cls(text, separator, preamble, notes)
 
     def rows(self) -> Iterator[Row]:
         """Yield every row that is not blank."""
-        reader = split_cells(lines_of(self.text), self.separator)
-        line = 1
-        try:
-            for cells in reader:
-                if self.separator == " " and cells and not cells[-1]:
-                    cells.pop()
-                if any(cells := [cell.strip() for cell in cells]):
-                    yield Row(line, cells)
-                line = reader.line_num + 1
-        except csv.Error:
-            raise InputError(f"line {line} opens a quote that never closes") from None
+        for line, cells in split_cells(lines_of(self.text), self.separator):
+            if self.separator == " " and cells and not cells[-1]:
+                cells.pop()
+            cells = list(map(str.strip, cells))
+            filled = len(cells)
+            while filled and not cells[filled - 1]:
+                filled -= 1
+            if filled:
+                yield Row(line, cells, filled)
 
     @cached_property
     def sample(self) -> list[Row]:
@@ -84,27 +77,50 @@ class Table:
         return rows
 
     @property
+    def declares_size(self) -> bool:
+        """Whether the comments count vertices and edges, as SNAP's and ours do."""
+        return any(re.search(r"Nodes: \d+\s+Edges: \d", comment) for comment in self.preamble)
+
+    @property
     def separator_name(self) -> str:
         """The separator, in words."""
         return SEPARATORS.get(self.separator, self.separator)
 
 
-def split_cells(lines: Iterable[str], separator: str) -> Any:
-    """Return a CSV reader of these lines."""
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+def split_cells(
+    lines: Iterable[str], separator: str, first: int = 1
+) -> Iterator[tuple[int, list[str]]]:
+    """Yield the line that each row starts in, and its cells."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    line = first
+    try:
+        for cells in reader:
+            yield line, cells
+            line = first + reader.line_num
+    except csv.Error:
+        cause = f"line {line} has a cell of more than {csv.field_size_limit():,} characters"
+        raise InputError(f"{cause}, or opens a quote that never closes") from None
+
+
+def filled_columns(rows: list[Row], width: int) -> list[list[str]]:
+    """Return the cells that are not blank in each of the first columns."""
+    columns = islice(zip_longest(*(row.cells for row in rows)), width)
+    found = [list(filter(None, column)) for column in columns]
+    return found + [[] for _ in range(width - len(found))]
 
 
 def lines_of(text: str) -> Iterator[str]:
     """Yield the lines without copying the whole text."""
-    return (match.group() for match in re.finditer(r"[^\n]*\n|[^\n]+", text))
+    return map(re.Match.group, re.finditer(r".*\n|.+", text))
 
 
 def _without_comments(text: str, marks: str | None) -> tuple[str, list[str], list[str]]:
     if marks is None:
         # Where second cells start with the mark too, as hashtags do, a comment needs a space.
         second_cell = r"(?m)^(?![#%]\s)[^,;\t\n ]+[,;\t ] ?"
+        head = text[:100_000]
         starts = [
-            mark + r"(?!\w)" * bool(re.search(second_cell + mark + r"\w", text[:100_000]))
+            mark + r"(?!\w)" * bool(mark in head and re.search(second_cell + mark + r"\w", head))
             for mark in "#%"
         ]
         marks, starts = "#%`", [*starts, "```"]
@@ -131,16 +147,16 @@ def _without_comments(text: str, marks: str | None) -> tuple[str, list[str], lis
 def _find_separator(text: str) -> str:
     lines = list(islice((line for line in lines_of(text) if line.strip()), 200))
     # A quoted cell is one word, whatever it holds.
-    lines = [re.sub(r'"([^"]*)"', _as_word, line[:10_000].strip(" \n")) for line in lines]
-    splits = {
-        mark: [
-            line.split() if mark == " " else [cell.strip() for cell in line.split(mark)]
-            for line in lines
-        ]
+    lines = [_QUOTED.sub(_as_word, line[:10_000].strip(" \n")) for line in lines]
+    divided = {
+        mark: [row for row in map(str.split, lines) if len(row) > 1]
+        if mark == " "
+        else [list(map(str.strip, line.split(mark))) for line in lines if mark in line]
         for mark in SEPARATORS
     }
-    divided = {mark: [row for row in rows if len(row) > 1] for mark, rows in splits.items()}
     most = max(map(len, divided.values()))
+    if len(found := [mark for mark, rows in divided.items() if rows]) < 2:
+        return found[0] if found else " "
 
     def merit(mark: str) -> tuple[bool, ...]:
         rows = divided[mark]
@@ -159,7 +175,7 @@ def _find_separator(text: str) -> str:
             not loose_tabs and not (mark == "," and _decimal_commas_only(lines)),
         )
 
-    return max(SEPARATORS, key=merit) if most else " "
+    return max(SEPARATORS, key=merit)
 
 
 def _as_word(quoted: re.Match) -> str:
