@@ -30,6 +30,8 @@ def test_reads_the_tables_that_commands_write(tmp_path, name, columns):
         ("b;a\n11;007\n", [[0, 1]]),
         ("% seeds\nnode1\tnode2\nLee, Ann\t10\n", [[3, 0]]),
         ("source,target\n", []),
+        ("sep=;\nMy seeds\n\nnode1;node2\n007;11\n", [[0, 1]]),
+        ("```csv\n007,11\n```\n", [[0, 1]]),
     ],
 )
 def test_hand_written_pairs(tmp_path, text, expected):

@@ -95,6 +95,23 @@ def test_pajek(read, text, expected):
     assert (graph.n, set(map("".join, arcs(graph)))) == (3, expected)
 
 
+def test_gml_with_comments_and_nested_lists(read):
+    text = """# a "remark [
+    graph [ edge [ graphics [ source 9 weight 7 ] target 02 source 1 weight NAN ]
+    node [ id 1 label "] #
+    # x" ] other [ id 3 ] node [ LabelGraphics [ label "no" ] id 2 ] ] graph [ node [ id 4 ] ]"""
+    graph = read("g.gml", text).graph
+    assert (graph.labels, graph.m, graph.weights) == (["] #\n    # x", "2"], 1, None)
+
+
+def test_graphml_of_yed(read):
+    text = """<g:graphml xmlns:g="g" xmlns:y="y"><g:graph edgedefault="directed">
+    <g:node id="n0"><g:data key="d"><y:Shape><y:NodeLabel>p<y:Model/></y:NodeLabel></y:Shape>
+    </g:data><g:graph><g:node id="n0::n0"/></g:graph></g:node>
+    <g:edge source="n0" target="n0::n0"/></g:graph></g:graphml>"""
+    assert arcs(read("g.graphml", text).graph) == {("p", "n0::n0"): 1}
+
+
 def test_graphml_with_mixed_directions_and_a_default_weight(read):
     text = """<graphml><key id="d" for="edge" attr.name="Weight"><default>2</default></key>
     <graph edgedefault="undirected"><node id="p"/><node id="q"/><node id="r"/>
@@ -167,6 +184,14 @@ def test_compressed(read, name, text):
         ("g.net", "*Vertices 2000000000\n*Edges\n", "2,000,000,000 vertices.*160 GB"),
         ("g.mtx", "%%MatrixMarket matrix coordinate pattern general\n3 3 2\n1 2\n", "cut off"),
         ("g.mtx", "%%MatrixMarket matrix coordinate pattern general\n3 4 1\n1 2\n", "square"),
+        ("g.mtx", "%%MatrixMarket matrix coordinate real general\n3 3 1\n1 2 1D3\n", "line 3"),
+        ("g.mtx", "%%MatrixMarket matrix array real symmetric\n2 2\n0\n1\n", "2 of 3 entries"),
+        ("g.net", '*Vertices 3\n1 "p"\n1 2\n*Edges\n', "line 3"),
+        ("g.gml", GML.replace("id 2", "id 1"), "node in line 1 repeats an id"),
+        ("g.gml", GML.replace("target 2", "target 3"), "no known target"),
+        ("g.gml", GML.replace("target 2", "source 2"), "more than one source"),
+        ("g.gml", GML.replace("target 2", "target 2 weight x"), "'x' is not a finite"),
+        ("g.graphml", "<graphml><graph><node/></graph></graphml>", "lacks an id"),
         ("g.sif", "p pp q\nq pp", "cut off"),
         ("g.npz", zipped({"x.npy": "x"}), "save_npz"),
         ("g.gz", gzip.compress(GML.encode())[:-9], "cut off"),

@@ -18,7 +18,20 @@ AWKWARD = [
     *["007", "7", "1e3", "NA", "0", "1", "2", "-3", "1.5", "Zoë", "=1+1", "'=1+1", "''=1+1", "-x"],
     *["+x", "@x", "'tis", "#x", "%", "<b>&amp;", "&#38;", "source", "target", "weight", "type"],
     *["Total", "sum", "a", "b", "node1", "node2", "{}", "{'a':1}", "```", "*Edges", "[", "]", "x:"],
-    *["a, b", "a b", "1 2", "a\tb", 'say "hi"', "a;b", "a|b", "a #", "\ufeffx", "a\x85b", "\\x41"],
+    *[
+        "a, b",
+        "a b",
+        "1 2",
+        "a\tb",
+        'say "hi"',
+        "a;b",
+        "a|b",
+        "a #",
+        "(",
+        "\ufeffx",
+        "a\x85b",
+        "\\x41",
+    ],
 ]
 LABELS = st.sampled_from(AWKWARD) | st.text("ab1 ,;\t\"'#=&é-", min_size=1, max_size=4).filter(
     lambda label: label == label.strip()

@@ -349,3 +349,27 @@ def test_refused(read, text, cause):
 
 def test_encoding(read):
     assert read("Zoë\tBo\r\n".encode("utf-16"), encoding="utf-16").graph.labels == ["Zoë", "Bo"]
+
+
+@pytest.mark.parametrize("names", ["Quelle,Ziel", "von,nach", "Origen,Destino", "Источник,Цель"])
+def test_headers_in_other_languages(read, names):
+    assert edges_of(read(f"{names}\n{ROWS}")) == PLAIN
+
+
+def test_a_header_known_only_by_its_looks_is_pointed_out(read):
+    assert "use --no-header" in read("Wer,Wen\n" + lines("G{u}x,G{v}x")).notes[0]
+    assert not read("Wer,Wen\n" + lines("{u},{v}")).notes
+    assert read("p,q,0.5\n" + lines("{u},{v},2")).graph.m == 79
+
+
+def test_joined_files_keep_their_byte_order_marks(read):
+    assert edges_of(read(("\ufeffSource,Target\n" + ROWS) * 2)) == PLAIN
+
+
+@pytest.mark.parametrize("run", ["9", "// ", " # x", " {'x", ",", '"'])
+def test_a_long_run_is_no_hang(read, run):
+    for name in "graph.txt", "graph.adjlist":
+        try:
+            assert read(run * 30_000 + 'x"\n1 2\n', name).graph.n
+        except mt.InputError as error:
+            assert name in str(error)  # noqa: PT017

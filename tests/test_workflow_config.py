@@ -1,8 +1,14 @@
+import copy
 import runpy
+from datetime import date
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
+import jsonschema
 import pytest
-from hypothesis import given
+import yaml
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from snakemake.cli import get_argument_parser, parse_config
 from snakemake.utils import update_config
@@ -23,12 +29,18 @@ from matchability.workflow.stages import batches
 ROOT = Path(__file__).parents[1]
 PAPER = read_yaml(ROOT / "resources/networks.yaml")
 SUM = "aB" * 32
+DEFAULTS = read_yaml(ROOT / "config/config.yaml")
+SCHEMA = read_yaml(ROOT / "workflow/schemas/config.schema.yaml")
 
 
 def checked(overrides):
-    config = read_yaml(ROOT / "config/config.yaml")
+    config = copy.deepcopy(DEFAULTS)
     update_config(config, overrides)
-    config = checked_config(config, read_yaml(ROOT / "workflow/schemas/config.schema.yaml"))
+    return validated(config)
+
+
+def validated(config):
+    config = checked_config(config, SCHEMA)
     check_simulation_sizes(config["simulations"])
     check_graphon_sizes(config["graphons"])
     return config | {"networks": chosen_networks(config, PAPER)}
@@ -86,6 +98,65 @@ def test_a_bad_config_names_the_key_and_the_cause(entry, message):
     assert message in str(caught.value)
 
 
+def places(value, path=()):
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield (*path, key)
+            yield from places(value[key], (*path, key))
+
+
+OWN = {"url": "https://a.invalid/b", "sha256": SUM, "options": {"encoding": "utf-8", "weight": 3}}
+FULL = DEFAULTS | {"own_networks": {"mine": OWN, "other": __file__}}
+SCALARS = st.sampled_from(
+    [
+        *[
+            None,
+            True,
+            0,
+            1,
+            -1,
+            2,
+            0.5,
+            10**400,
+            float("nan"),
+            float("inf"),
+            date(2020, 1, 1),
+            b"x",
+        ],
+        *["", "1", "1e3", "nan", "true", "karate", "a\nb", "\0", "x" * 5000, "path"],
+    ]
+)
+VALUES = st.recursive(
+    SCALARS,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(SCALARS, inner, max_size=2),
+    max_leaves=3,
+)
+
+
+@settings(max_examples=100)
+@given(st.sampled_from(list(places(FULL))), VALUES)
+def test_any_value_gives_a_valid_config_or_one_line(path, value):
+    config = copy.deepcopy(FULL)
+    reduce(getitem, path[:-1], config)[path[-1]] = value
+    try:
+        validated(config)
+    except InputError as error:
+        message = str(error)
+    else:
+        once = checked_config(config, SCHEMA)
+        assert jsonschema.Draft202012Validator(SCHEMA).is_valid(once)
+        assert repr(checked_config(once, SCHEMA)) == repr(once)
+        return
+    assert message.startswith("config key ")
+    assert "\n" not in message
+
+
+@pytest.mark.parametrize("text", ["&a [*a]", "&a {b: *a}"])
+def test_a_value_that_holds_itself_is_refused(text):
+    with pytest.raises(InputError, match="config key seed"):
+        validated(DEFAULTS | {"seed": yaml.safe_load(text)})
+
+
 def test_networks_come_in_one_order_however_they_are_listed():
     own = {"b": __file__, "a": {"path": __file__}}
     networks = checked({"networks": ["yeast", "b", "karate"], "own_networks": own})["networks"]
@@ -117,7 +188,7 @@ def test_batches_compute_just_the_missing_replicates(before, size_before, wanted
 
 
 def test_the_workflow_knows_the_librarys_formats_and_labels():
-    schema = read_yaml(ROOT / "workflow/schemas/config.schema.yaml")["properties"]["own_networks"]
+    schema = SCHEMA["properties"]["own_networks"]
     options = schema["additionalProperties"]["properties"]["options"]["properties"]
     assert options["format"]["enum"] == list(FORMATS)
     assert {name: source["label"] for name, source in PAPER.items()} == PAPER_NAMES

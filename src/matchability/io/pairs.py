@@ -1,6 +1,7 @@
 """Small tables that pair the vertices of two graphs by label."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from os import PathLike
 from typing import Any
 
@@ -13,7 +14,7 @@ from matchability.io.formats.column_names import end_columns, names_a_vertex
 from matchability.io.formats.labels import label_key
 from matchability.io.formats.listing import quoted
 from matchability.io.formats.numbers import is_missing, is_number, parse_numbers
-from matchability.io.formats.table import Row, Table
+from matchability.io.formats.table import TOP_ROWS, Row, Table
 from matchability.io.read import naming
 from matchability.io.source import decode, read_bytes
 from matchability.io.spreadsheets import guarded
@@ -75,7 +76,11 @@ def _read(
         # A table for spreadsheets has an apostrophe before what would run as a formula.
         spelled = {guarded(label): vertex for label, vertex in index.items()}
         index |= spelled if table.separator == "," else spelled | index
-    rows = list(table.rows())
+    rows = [row for row in table.rows() if not _is_fence(row, indexes[0])]
+    # Titles end at a header, and name no vertex.
+    top = list(takewhile(lambda row: label_key(row.cells[0]) not in indexes[0], rows[:TOP_ROWS]))
+    headers = (place for place, row in enumerate(top) if end_columns(row.cells[:2]))
+    rows = rows[next(headers, 0) :]
     if rows and _is_header(rows, indexes):
         if rows[0].cells[:2] == ["b", "a"]:
             rows = [row._replace(cells=[*row.cells[1::-1], *row.cells[2:]]) for row in rows]
@@ -99,6 +104,10 @@ def _read(
     if rows and all(len(row.cells) < 2 for row in rows):
         raise InputError("the table needs two columns of labels")
     return table.separator, paired, np.array(pairs, dtype=np.int64).reshape(-1, 2)
+
+
+def _is_fence(row: Row, index: dict[str, int]) -> bool:
+    return row.cells[0].startswith("```") and row.cells[0] not in index
 
 
 def _index(labels: Sequence[Any]) -> dict[str, int]:

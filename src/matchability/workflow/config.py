@@ -78,14 +78,24 @@ def _hint(name: object, known: Iterable[str]) -> str:
     return f"; did you mean {close[0]}?" if close else f"; the choices are {', '.join(known)}"
 
 
-def _typed(value: Any, schema: Any) -> Any:
+def _typed(value: Any, schema: Any, place: str = "") -> Any:
     if not isinstance(schema, dict):
         return value
     if isinstance(value, dict):
         properties, other = schema.get("properties", {}), schema.get("additionalProperties")
-        return {key: _typed(item, properties.get(key, other)) for key, item in value.items()}
+        typed = {}
+        for key, item in value.items():
+            is_text = isinstance(key, str) and key.isprintable()
+            inner = f"{place}.{key if is_text else repr(key)}".removeprefix(".")
+            if not is_text:
+                advice = "no such key" if isinstance(key, str) else "put the name in quotes"
+                raise InputError(f"config key {inner}: {advice}")
+            typed[key] = _typed(item, properties.get(key, other), inner)
+        return typed
     if isinstance(value, list):
-        return [_typed(item, schema.get("items")) for item in value]
+        return [_typed(item, schema.get("items"), f"{place}[{i}]") for i, item in enumerate(value)]
+    if isinstance(value, str) and ("\0" in value or "\n" in value.rstrip()):
+        raise InputError(f"config key {place}: {value!r:.60} is not one line of text")
     if schema.get("type") == "boolean" and isinstance(value, str):
         return {"true": True, "false": False}.get(value.lower(), value)
     if schema.get("type") in ("number", "integer") and type(value) in (str, int, float):

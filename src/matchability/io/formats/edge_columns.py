@@ -135,12 +135,12 @@ def _check_widths(parts: Parts, separator: str) -> None:
     widths = {len(row.cells) for row in rows}
     if not rows:
         return
-    if all(row.cells[0].endswith(":") for row in rows):
-        raise InputError("the rows seem to list neighbours; if so, use --format adjlist")
-    if all(row.cells[0][:1] + row.cells[row.filled - 1][-1] in ("()", "[]") for row in rows) and (
-        rows[0].cells[0][-1] not in ")]"
-    ):
-        raise InputError("each row stands in brackets; remove them, or use --columns 1,2")
+    if not end_columns(parts.names or [], certain=True):
+        if all(row.cells[0].endswith(":") for row in rows):
+            raise InputError("the rows seem to list neighbours; if so, use --format adjlist")
+        rims = {row.cells[0][:1] + row.cells[row.filled - 1][-1] for row in rows}
+        if rims <= {"()", "[]"} and rows[0].cells[0][-1] not in ")]":
+            raise InputError("each row stands in brackets; remove them, or use --columns 1,2")
     longest = max(rows, key=lambda row: row.filled)
     if parts.names is not None:
         wrong = longest.filled > len(parts.names) and (

@@ -103,6 +103,8 @@ class Document:
         elif tag == "graph" and len(self._open) == 2 and parent in ("graphml", "gexf"):
             self.root, self.graphs = parent, self.graphs + 1
             self.directed = (given.get("edgedefault") or given.get("defaultedgetype")) == "directed"
+        elif parent == "NodeLabel":
+            self._keep_drawn_label()
         elif tag == "hyperedge":
             raise InputError("hyperedges cannot be read")
         return None
@@ -116,10 +118,14 @@ class Document:
         elif tag == "default" and self._open[-1][0] in ("key", "attribute"):
             for entry in self._open[-1][1] or []:
                 self.values[entry][-1] = "".join(self._text).strip()
-        elif tag == "NodeLabel" and self.ids:  # yEd
-            drawn = "".join(self._text).strip()
-            self.values["node", "drawn label"].setdefault(len(self.ids) - 1, drawn)
+        elif tag == "NodeLabel":
+            self._keep_drawn_label()
         self._text.clear()
+
+    def _keep_drawn_label(self) -> None:
+        """Keep the text that yEd draws on a vertex, which comes before any inner element."""
+        drawn = "".join(self._text).strip()
+        self.values["node", "drawn label"].setdefault(len(self.ids) - 1, drawn)
 
 
 def read_graph_xml(data: bytes, options: Options) -> Listing:

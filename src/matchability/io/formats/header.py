@@ -61,9 +61,8 @@ def split_table(table: Table, header: bool | None, wanted: set[str]) -> Parts:
         for place in range(min(top, start + 10), start - 1, -1):
             below = rows[place + 1 :]
             if below and (place == start or len(below) >= 5) and _stands_out(rows[place], below):
-                labels = (cell for row in below for cell in row.cells[:2] if cell)
-                is_guessed = not all(map(is_integer, labels)) and rows[place].filled < 3
-                return Parts(rows[:place], _aligned(rows[place].cells, below), below, is_guessed)
+                names = _aligned(rows[place].cells, below)
+                return Parts(rows[:place], names, below, _could_be_edge(rows[place], below))
     if header and rows:
         return Parts(
             rows[:start], _aligned(rows[start].cells, rows[start + 1 :]), rows[start + 1 :]
@@ -107,7 +106,8 @@ def _is_title(row: Row, width: int, below: list[Row]) -> bool:
 
 def _stands_out(row: Row, below: list[Row]) -> bool:
     """Whether a row differs from those below it as names differ from values."""
-    if all(map(is_number, row.cells[: row.filled])):
+    has_fraction = any(is_number(cell) and not is_integer(cell) for cell in row.cells[2:3])
+    if has_fraction or all(map(is_number, row.cells[: row.filled])):
         return False
     columns = filled_columns(below, row.filled)
     above_numbers = [
@@ -131,6 +131,13 @@ def _stands_out(row: Row, below: list[Row]) -> bool:
     if not set(map(_shape, row.cells[:2])).isdisjoint(map(_shape, labels)):
         return False
     return len(labels) >= 10 * len(set(map(_shape, labels)))
+
+
+def _could_be_edge(row: Row, below: list[Row]) -> bool:
+    """Whether a row has a number after its ends, or else nothing but text above text."""
+    if row.filled > 2:
+        return bool(is_number(row.cells[2]))
+    return not all(is_integer(cell) for other in below for cell in other.cells[:2] if cell)
 
 
 def _stem(label: str) -> tuple[str, ...]:

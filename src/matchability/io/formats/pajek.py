@@ -15,7 +15,7 @@ from matchability.io.formats.numbers import NUMBER, parse_numbers
 from matchability.io.formats.words import FIRST_MARK, Words
 
 _SECTIONS = {"arcs", "edges", "arcslist", "edgeslist", "matrix"}
-_VERTEX = re.compile(r'(?m)^[^\S\n]*(\d{1,18})(?!\S)(?:[^\S\n]+(?:"(.*?)"(?!\S)|(\S+)))?')
+_VERTEX = re.compile(r'\n[^\S\n]*+(\d{1,18})(?!\S)(?:[^\S\n]++(?:"(.*?)"(?!\S)|([^ \t\n]+)))?')
 
 
 class Section(NamedTuple):
@@ -160,7 +160,7 @@ def _labels(section: Section, n: int, notes: list[str]) -> list[str]:
         seen: dict[int, str] = {}
         for lines_down, line in enumerate(section.body.split("\n")):
             if line.strip():
-                vertex = _VERTEX.match(line)
+                vertex = _VERTEX.match("\n" + line)
                 number = int(vertex[1]) if vertex else 0
                 if not 1 <= number <= n or seen.setdefault(number, line) != line:
                     raise section.misfit(lines_down)
