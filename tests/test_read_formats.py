@@ -214,6 +214,10 @@ def test_size_limit(read, monkeypatch):
     for data in b"1 2\n" * 300, gzip.compress(b"1 2\n" * 300):
         with pytest.raises(mt.InputError, match="GB of memory; the limit"):
             read("g", data)
+    monkeypatch.setattr(source, "MAX_WORDY_BYTES", len(GML))
+    assert read("g.gml", GML).graph.m == 1
+    with pytest.raises(mt.InputError, match="in this format"):
+        read("g.gml", GML + " ")
 
 
 def test_networkx_reads_what_is_written(tmp_path):

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import matchability as mt
+from matchability.io.formats import cells
 
 PAW = [("Ann", "Bo"), ("Bo", "Cy"), ("Cy", "Ann"), ("Cy", "Di")]
 WEIGHTS = [1.5, 2, 3, 4]
@@ -373,3 +374,13 @@ def test_a_long_run_is_no_hang(read, run):
             assert read(run * 30_000 + 'x"\n1 2\n', name).graph.n
         except mt.InputError as error:
             assert name in str(error)  # noqa: PT017
+
+
+def test_rows_whose_labels_never_recur_are_no_titles(read):
+    pairs = ["I1L I1R", "I2L I2R", "NSML NSMR", *(f"M{k}L M{k}R" for k in range(5))]
+    assert read("\n".join(pairs)).graph.m == 8
+
+
+def test_blocks_of_text_join_up(read, monkeypatch):
+    monkeypatch.setattr(cells, "_BLOCK_BYTES", 64)
+    assert len(edges_of(read(lines('  {u}   "{v}" ')))) == 78

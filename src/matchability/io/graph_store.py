@@ -5,13 +5,15 @@ from os import PathLike
 import numpy as np
 
 from matchability.graph import Graph
+from matchability.io.output import whole_file
 
 
 def save_graph(graph: Graph, path: str | PathLike) -> None:
     """Write a graph in NumPy's .npz format. Labels that are not all integers are kept as text."""
     numbered = all(isinstance(label, int | np.integer) for label in graph.labels)
     labels = np.array(graph.labels if numbered else [str(label) for label in graph.labels])
-    with open(path, "wb") as file:  # Given a name, NumPy would append ".npz" to it.
+    # Given a name, NumPy would append ".npz" to it.
+    with whole_file(path) as draft, draft.open("wb") as file:
         np.savez(
             file,
             indptr=graph.indptr,

@@ -13,7 +13,7 @@ from matchability.errors import InputError
 from matchability.graph import Graph
 from matchability.io.formats.detect import detect_format
 from matchability.io.formats.listing import Listing, Options, count_of
-from matchability.io.source import decode, read_bytes
+from matchability.io.source import check_size, decode, read_bytes
 
 FORMATS = ("edges", "matrix", "adjlist", "sif", "gml", "graphml", "gexf", "pajek", "mtx", "npz")
 
@@ -107,6 +107,7 @@ def _parse(path: str | PathLike, options: Options) -> Listing:
     kind = options.format or detect_format(name, data)
     if options.chosen_weight and kind in ("matrix", "adjlist", "sif", "pajek", "mtx", "npz"):
         raise InputError(f"--weight names a column or attribute, and the format {kind} has none")
+    check_size(len(data), is_wordy=kind in ("gml", "pajek"))
     if kind in ("graphml", "gexf"):
         from matchability.io.formats.graph_xml import read_graph_xml
 
@@ -115,44 +116,41 @@ def _parse(path: str | PathLike, options: Options) -> Listing:
         from matchability.io.formats.sparse_matrix import read_npz
 
         return read_npz(data)
-    # These formats join vertices by number, so a label's odd byte cannot change the graph.
-    errors = "backslashreplace" if kind in ("gml", "pajek", "mtx") else "strict"
-    text = decode(data, options.encoding, errors)
-    escaped = errors != "strict" and text.count("\\x") > data.count(b"\\x")
-    del data
-    listing = _parse_text(text, kind, options)
-    if escaped:
-        listing.notes.append(
-            f"wrote bytes that are not {options.encoding} as \\xNN; see --encoding"
-        )
-    return listing
-
-
-def _parse_text(text: str, kind: str | None, options: Options) -> Listing:
-    if kind == "gml":
-        from matchability.io.formats.gml import read_gml
-
-        return read_gml(text, options)
-    if kind == "pajek":
-        from matchability.io.formats.pajek import read_pajek
-
-        return read_pajek(text, options)
-    if kind == "mtx":
-        from matchability.io.formats.sparse_matrix import read_matrix_market
-
-        return read_matrix_market(text)
+    if kind in ("gml", "pajek", "mtx"):
+        # These formats join vertices by number, so a label's odd byte cannot change the graph.
+        text = decode(data, options.encoding, "backslashreplace")
+        escaped = "\\" in text and text.count("\\x") > data.count(b"\\x")
+        del data
+        listing = _parse_numbered(text, kind, options)
+        if escaped:
+            note = f"wrote bytes that are not {options.encoding} as \\xNN; see --encoding"
+            listing.notes.append(note)
+        return listing
 
     from matchability.io.formats import adjacency_table, edge_list, matrix_layout, neighbour_lists
     from matchability.io.formats.table import Table
 
+    text = decode(data, options.encoding)
+    del data
     if kind == "sif":
         return neighbour_lists.read_sif(text, options)
     if kind == "adjlist":
         return neighbour_lists.read_adjacency_list(text, options)
     table = Table.parse(text, options.separator, options.comments)
+    del text
     if kind == "matrix" or (kind is None and matrix_layout.is_matrix(table, options)):
         return adjacency_table.read_adjacency_table(table, options)
     return edge_list.read_edge_list(table, options)
+
+
+def _parse_numbered(text: str, kind: str, options: Options) -> Listing:
+    if kind == "mtx":
+        from matchability.io.formats.sparse_matrix import read_matrix_market
+
+        return read_matrix_market(text)
+    from matchability.io.formats import gml, pajek
+
+    return (gml.read_gml if kind == "gml" else pajek.read_pajek)(text, options)
 
 
 def _build(listing: Listing, directed: bool | None, sum_repeats: bool, loops: bool) -> GraphFile:

@@ -15,8 +15,8 @@ from typing import Any
 from matchability.errors import InputError
 
 MAX_BYTES = 2_000_000_000
-# Peak memory over file size, for an edge list.
-_MEMORY_PER_BYTE = 10
+# For GML and Pajek, which need more memory for each byte.
+MAX_WORDY_BYTES = 500_000_000
 
 COMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _SIGNATURES = {".gz": rb"\x1f\x8b", ".bz2": rb"BZh\d1AY&SY", ".xz": rb"\xfd7zXZ"}
@@ -37,7 +37,7 @@ def read_bytes(path: str | PathLike) -> tuple[str, bytes]:
     """Return the name and contents of a file, or of the one file compressed or archived in it."""
     path = Path(path)
     try:
-        _check_size(path.stat().st_size)
+        check_size(path.stat().st_size)
         with path.open("rb") as file:
             name, data = path.name, _read_limited(file)
     except OSError as error:
@@ -83,10 +83,10 @@ def _unpack(name: str, data: bytes) -> tuple[str, bytes]:
             if "[Content_Types].xml" in names or "mimetype" in names:
                 raise InputError("this is a spreadsheet or a document; save the table as CSV")
             if names and all(entry.endswith(".npy") for entry in names):
-                _check_size(sum(entry.file_size for entry in archive.infolist()))
+                check_size(sum(entry.file_size for entry in archive.infolist()))
                 return name, data
             member = _only_graph(names)
-            _check_size(archive.getinfo(member).file_size)
+            check_size(archive.getinfo(member).file_size)
             return PurePosixPath(member).name, _read_limited(archive.open(member))
     if data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in data[:257]:
         with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as bundle:
@@ -111,14 +111,17 @@ def _read_limited(stream: Any) -> bytes:
     contents = io.BytesIO()
     while block := stream.read(1 << 24):
         contents.write(block)
-        _check_size(contents.tell(), "more than ")
+        check_size(contents.tell(), qualifier="more than ")
     return contents.getvalue()
 
 
-def _check_size(size: int, qualifier: str = "") -> None:
-    if size > MAX_BYTES:
+def check_size(size: int, is_wordy: bool = False, qualifier: str = "") -> None:
+    """Refuse a file that is past its limit, and say how much memory it would need."""
+    limit, memory_per_byte = (MAX_WORDY_BYTES, 12) if is_wordy else (MAX_BYTES, 7)
+    if size > limit:
         raise InputError(
             f"it holds {qualifier}{size / 1e9:,.1f} GB, which would need about "
-            f"{_MEMORY_PER_BYTE * size / 1e9:,.0f} GB of memory; "
-            f"the limit is {MAX_BYTES / 1e9:g} GB"
+            f"{memory_per_byte * size / 1e9:,.0f} GB of memory; the limit is {limit / 1e9:g} GB"
+            + f" in this format, and {MAX_BYTES / 1e9:g} GB for an edge list"
+            * is_wordy
         )

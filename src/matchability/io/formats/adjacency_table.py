@@ -25,7 +25,7 @@ class MatrixRow(NamedTuple):
     label: str
     line: int
     length: int
-    columns: list[int]
+    columns: np.ndarray
     cells: list[str]
 
 
@@ -55,8 +55,8 @@ def read_adjacency_table(table: Table, options: Options) -> Listing:
     labels, row_vertex, column_vertex = _vertices(
         row_labels, names and names[:kept], len(rows), kept, options, notes
     )
-    source = np.repeat(np.arange(len(rows)), [len(row.columns) for row in rows])
-    target = np.array([column for row in rows for column in row.columns], dtype=np.int64)
+    source = np.repeat(np.arange(len(rows), dtype=np.int32), [len(row.columns) for row in rows])
+    target = np.concatenate([row.columns for row in rows])
     cells = ["1" if cell in EDGE else cell for row in rows for cell in row.cells]
     # A dash or NA on the diagonal says that loops do not apply.
     used = target < kept
@@ -89,7 +89,7 @@ def _matrix_rows(grid: Grid, skip: int) -> Iterator[MatrixRow]:
     for line, cells, _ in islice(grid.table.rows(), grid.start + bool(grid.has_header), None):
         columns = [place for place, cell in enumerate(cells[skip:]) if cell not in NO_EDGE]
         entries = [cells[column + skip] for column in columns]
-        yield MatrixRow(cells[0], line, len(cells) - skip, columns, entries)
+        yield MatrixRow(cells[0], line, len(cells) - skip, np.array(columns, np.int32), entries)
 
 
 def _check_lengths(rows: list[MatrixRow], width: int, table: Table) -> None:
@@ -100,7 +100,7 @@ def _check_lengths(rows: list[MatrixRow], width: int, table: Table) -> None:
         cause = f"line {short[0].line} has {short[0].length} of {width} cells"
         raise InputError(f"{cause}; the file may be cut off")
     for row in rows:
-        if row.columns and row.columns[-1] >= width:
+        if len(row.columns) and row.columns[-1] >= width:
             raise InputError(f"line {row.line} has more cells than the {width} that have names")
 
 
@@ -118,7 +118,7 @@ def _vertices(
         if uses > 1 or "" in margin:
             cause = f"the label {quoted(label)} twice" if uses > 1 and label else "a blank label"
             raise InputError(f"the matrix has {cause}")
-    in_order = np.arange(height), np.arange(width)
+    in_order = np.arange(height, dtype=np.int32), np.arange(width, dtype=np.int32)
     if rows is None or columns is None:
         if height != width:
             raise InputError(f"the matrix has {height} rows and {width} columns; it must be square")

@@ -52,11 +52,13 @@ def read_cells(
     """
     first = body[0].line if body else table.text.count("\n") + 2
     usual = Counter(len(row.cells) for row in body).most_common(1)[0][0] if body else 2
-    text = table.text[sum(map(len, islice(lines_of(table.text), first - 1))) :]
-    text = _without_padding(text, table.separator)
-    ending = "\n" * (bool(text) and not text.endswith("\n")) + _END + "\n"
-    data = (text + ending).encode()
-    del text
+    data = bytearray()
+    start = sum(map(len, islice(lines_of(table.text), first - 1)))
+    while start < len(table.text):  # In blocks of whole lines, to spare copies of the text.
+        stop = table.text.find("\n", start + _BLOCK_BYTES) + 1 or len(table.text)
+        data += _without_padding(table.text[start:stop], table.separator).encode()
+        start = stop
+    data += ("\n" * (data[-1:] not in b"\n") + _END + "\n").encode()
     has_quotes = b'"' in data
 
     columns = sorted(used | set(range(width or usual, usual)))
@@ -69,7 +71,7 @@ def read_cells(
     names = list(map(str, range(max(usual, 2))))
     try:
         regular = pyarrow.csv.read_csv(
-            pa.BufferReader(data),
+            pa.BufferReader(pa.py_buffer(data)),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
             pyarrow.csv.ParseOptions(
                 delimiter=table.separator,

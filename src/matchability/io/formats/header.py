@@ -128,7 +128,9 @@ def _stands_out(row: Row, below: list[Row]) -> bool:
         return False
     if any(above_numbers[2:]) or (above_numbers[1] and len(below) >= 5):
         return True
-    if not set(map(_shape, row.cells[:2])).isdisjoint(map(_shape, labels)):
+    # Where no label occurs twice, as in a table of pairs, any row is alone of its kind.
+    is_alike = not set(map(_shape, row.cells[:2])).isdisjoint(map(_shape, labels))
+    if is_alike or len(labels) == len(columns[0]) + len(columns[1]):
         return False
     return len(labels) >= 10 * len(set(map(_shape, labels)))
 

@@ -44,9 +44,9 @@ def number_labels(
     codes = np.concatenate([chunk.indices.to_numpy() for chunk in found.chunks])
     spellings = found.chunks[-1].dictionary
     del found
-    first_seen = np.full(len(spellings), 2 * rows, np.int32)
+    first_seen = np.full(len(spellings), 2 * rows, np.uint32)
     for end in 0, 1:
-        places = np.arange(end, 2 * rows, 2, dtype=np.int32)
+        places = np.arange(end, 2 * rows, 2, dtype=np.uint32)
         np.minimum.at(first_seen, codes[end * rows :][:rows], places)
     order = np.argsort(first_seen)
     spellings = spellings.take(order).to_numpy(zero_copy_only=False).tolist()

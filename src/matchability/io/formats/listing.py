@@ -72,9 +72,9 @@ def weight_attribute(names: Iterable[str], options: Options) -> str | None:
     return None
 
 
-def count_of(count: int, singular: str, plural: str | None = None) -> str:
+def count_of(count: int, singular: str) -> str:
     """Return "1 loop" or "2,000 loops"."""
-    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+    return f"{count:,} {singular}{'s' * (count != 1)}"
 
 
 def quoted(text: str) -> str:

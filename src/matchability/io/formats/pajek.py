@@ -93,7 +93,8 @@ class Rows:
         has_weight = (self.lengths > 2) & (options.weight is not False)
         # Drawing options, such as "c Blue", may stand in the weight's place.
         if (is_long := has_weight & (self.lengths > 3)).any():
-            has_weight[is_long] = self._match(self.firsts[is_long] + 2, NUMBER)
+            thirds = self.words.texts(self.firsts[is_long] + 2)
+            has_weight[is_long] = np.asarray(pc.match_substring_regex(thirds, f"^{NUMBER}$"))
         weights = np.ones(len(source))
         weights[has_weight] = self._numbers(self.firsts[has_weight] + 2)
         return source, target, weights
@@ -127,9 +128,6 @@ class Rows:
 
     def _numbers(self, places: np.ndarray) -> np.ndarray:
         return parse_numbers(self.words.texts(places), lambda cell: self._place(places[cell]))
-
-    def _match(self, places: np.ndarray, pattern: str) -> np.ndarray:
-        return np.asarray(pc.match_substring_regex(self.words.texts(places), f"^{pattern}$"))
 
     def _place(self, word: int) -> str:
         return f"line {self.section.line + self.words.line(word) - 1}"

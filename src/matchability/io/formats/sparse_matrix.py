@@ -39,6 +39,7 @@ def read_matrix_market(text: str) -> Listing:
     body = text[top.end() :].rstrip() + "\n"
     _check_numbers(body, "coordinate" in kind, first_line=top[0].count("\n") + 1)
     data = (banner + body).encode()
+    del body
     try:
         rows, columns, entries, layout, _, symmetry = scipy.io.mminfo(io.BytesIO(data))
         _check_shape((rows, columns))
@@ -46,13 +47,14 @@ def read_matrix_market(text: str) -> Listing:
             raise ValueError(f"it declares {entries:,} entries")
         if layout == "array" and symmetry != "general":  # SciPy does not count these.
             needed = rows * (rows + (-1 if symmetry == "skew-symmetric" else 1)) // 2
-            if (found := sum(1 for _ in re.finditer(r"\S.*", body)) - 1) != needed:
+            if (found := sum(1 for _ in re.finditer(rb"(?m)^[ \t]*[^%\s]", data)) - 1) != needed:
                 raise ValueError(f"it has {found:,} of {needed:,} entries")
         matrix = scipy.io.mmread(io.BytesIO(data), spmatrix=False)
     except InputError:
         raise
     except (ValueError, OverflowError) as error:
         raise InputError(f"not valid Matrix Market, or cut off: {error}") from None
+    del data
     if symmetry != "symmetric":
         return _listing("Matrix Market", matrix, first=1)
     listing = _listing("Matrix Market", sp.tril(matrix), first=1)
@@ -77,8 +79,9 @@ def _check_numbers(body: str, has_places: bool, first_line: int) -> None:
     """Refuse words such as 0,5 and 1D3, of which SciPy would read just the start."""
     start = r"\+?[0-9]+[ \t]+\+?[0-9]+" if has_places else _NUMBER
     row = rf"[ \t]*(?:{start}(?:[ \t]+{_NUMBER})*[ \t]*(?:[%#].*)?)?"
-    if not pc.match_substring_regex(pa.array([body]), rf"^(?:{row}\n)*$")[0].as_py():
-        lines = pc.split_pattern(pa.array([body]), "\n").flatten()
+    whole = pa.array([body], pa.large_string())
+    if not pc.match_substring_regex(whole, rf"^(?:{row}\n)*$")[0].as_py():
+        lines = pc.split_pattern(whole, "\n").flatten()
         wrong = pc.index(pc.match_substring_regex(lines, f"^{row}$"), False).as_py()
         text = lines[wrong].as_py()
         cause = "a comma" if "," in text else f"the row {quoted(text)}"
