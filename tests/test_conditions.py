@@ -97,7 +97,7 @@ def test_bad_input_is_named():
         conditions.consistency(ASYMMETRIC, 0.1, k0=7)
     with pytest.raises(mt.InputError, match="must be from 0 to ½"):
         corollaries.make_matchable(ASYMMETRIC, 0.1)
-    with pytest.raises(mt.InputError, match="p must be from 0 to ½"):
+    with pytest.raises(mt.InputError, match="p must be a number from 0"):
         corollaries.bernoulli_ratio(100, 0.5, 0.6)
 
 

@@ -89,7 +89,7 @@ def test_bad_commands(command, message):
         (json.dumps(HEAD), "'values' is a required"),
         (json.dumps(HEAD | {"values": [[1]], "density": "1"}), "density"),
         (json.dumps(HEAD | {"values": [[1, 0], [1, 1]]}), "symmetric"),
-        (json.dumps(HEAD | {"values": [[{}]]}), "must be numbers"),
+        (json.dumps(HEAD | {"values": [[{}]]}), "must be real numbers"),
     ],
 )
 def test_bad_model_files(text, message):

@@ -12,7 +12,7 @@ from scipy.linalg import hadamard
 
 import matchability as mt
 from matchability import graphons
-from matchability.graphons import EXAMPLES, StepGraphon, cuts
+from matchability.graphons import EXAMPLES, StepGraphon, cuts, distances
 
 
 def brute_force(matrix):
@@ -126,3 +126,33 @@ def test_normalising_removes_the_density():
     assert graphons.l2_distance(blocks, blocks.scaled(0.01), normalise=True).upper < 1e-12
     with pytest.raises(mt.InputError, match="without edges"):
         graphons.cut_distance(blocks, np.zeros((2, 2)), normalise=True)
+
+
+@pytest.mark.parametrize("exponent", [0.25, 0.49, 0.5, 0.9])
+def test_bounds_hold_for_a_steep_power_law(exponent):
+    pair = graphons.power_law(exponent), graphons.constant()
+    l2, cut = graphons.l2_distance(*pair), graphons.cut_distance(*pair)
+    squared = ((1 - exponent) ** 2 / (1 - 2 * exponent)) ** 2 if exponent < 0.5 else np.inf
+    assert l2.upper == pytest.approx(np.sqrt(squared - 1))
+    # The best cut joins two intervals that start at 0, or two that end at 1.
+    ends = np.geomspace(1e-9, 1, 2000)
+    masses = ends ** (1 - exponent)
+    gaps = [np.outer(m, m) - np.outer(x, x) for m, x in ((masses, ends), (1 - masses, 1 - ends))]
+    assert cut.lower <= np.abs(gaps).max() <= cut.upper < np.inf
+    assert cut.certified
+    assert not graphons.cut_distance(np.minimum, [[0.5]]).certified
+
+
+@pytest.mark.parametrize("rank", [1, 60])
+def test_the_quick_certificate_is_close_above_the_eigenvalue(monkeypatch, rank):
+    left, right = np.random.default_rng(1).standard_normal((2, 60, rank))
+    computed = graphons.cut_norm(left @ right.T).upper
+    monkeypatch.setattr(cuts, "LANCZOS_ROWS", 0)
+    monkeypatch.setattr(cuts, "eigvalsh", None)
+    assert computed <= graphons.cut_norm(left @ right.T).upper <= 1.001 * computed
+
+
+def test_a_single_certificate_goes_to_the_best_alignment(monkeypatch):
+    monkeypatch.setattr(distances, "CERTIFY_ALL_BLOCKS", 0)
+    graph = mt.models.gnp(40, 0.3, seed=1)
+    assert graphons.cut_distance(graph, mt.corrupt(graph, seed=1)[0]).upper == 0

@@ -1,19 +1,22 @@
 """Graphons, sampling, and left and right convergence, against closed forms and brute force."""
 
+import math
 from itertools import combinations, product
 
 import igraph
 import networkx as nx
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy.integrate import dblquad
 from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 from scipy.stats import entropy
 
 import matchability as mt
-from matchability import graphons
-from matchability.graphons import EXAMPLES, FunctionGraphon, StepGraphon, energies
+from matchability import graphons, listing
+from matchability.graphons import EXAMPLES, FunctionGraphon, StepGraphon, contraction, energies
 from matchability.graphons.subgraphs import PATTERNS
 
 PRODUCT = EXAMPLES["product"]
@@ -75,6 +78,62 @@ def test_counts_agree_with_igraph(padding):
         shape = igraph.Graph.from_networkx(pattern)
         copies = reference.count_subisomorphisms_vf2(shape) // shape.count_automorphisms()
         assert graphons.subgraph_count(pattern, host) == copies
+
+
+def test_counts_of_larger_patterns_on_a_sparse_graph_with_hubs(monkeypatch):
+    monkeypatch.setattr(contraction, "CHUNK", 3000)
+    host = nx.gnp_random_graph(9, 0.75, seed=1)
+    host.add_edges_from(nx.barabasi_albert_graph(300, 1, seed=1).edges)
+    reference = igraph.Graph.from_networkx(host)
+    patterns = [*nx.graph_atlas_g()[100:209:9], nx.cycle_graph(7), nx.wheel_graph(7)]
+    for pattern in filter(nx.is_connected, [*patterns, nx.complete_bipartite_graph(3, 3)]):
+        shape = igraph.Graph.from_networkx(pattern)
+        if not shape.is_tree():
+            copies = reference.count_subisomorphisms_vf2(shape) // shape.count_automorphisms()
+            assert graphons.subgraph_count(pattern, host) == copies
+
+
+def test_counts_stay_exact_past_the_precision_of_floats():
+    star = igraph.Graph.Star(3001)
+    assert graphons.subgraph_count(nx.star_graph(6), star) == math.comb(3000, 6)
+    assert graphons.subgraph_count(nx.empty_graph(7), star) == math.comb(3001, 7)
+
+
+def test_dense_products_take_over_from_a_long_listing(monkeypatch):
+    monkeypatch.setattr(listing, "MAX_STEPS", 10)
+    counts = [
+        graphons.subgraph_count(name, 1 - np.eye(40)) for name in ("triangle", "square", "K4")
+    ]
+    assert counts == [math.comb(40, 3), 3 * math.comb(40, 4), math.comb(40, 4)]
+    with pytest.raises(mt.InputError, match="steps"):
+        graphons.subgraph_count("K4", mt.models.ring_lattice(500, 3))
+
+
+def test_product_graphons_have_exact_integrals():
+    steep = graphons.power_law(0.49)
+    assert (steep.mean, steep.l2_norm) == pytest.approx((1, 0.51**2 / 0.02))
+    assert graphons.homomorphism_density("K4", steep) == np.inf
+    degrees = np.append(np.ones(999), 400)
+    own = StepGraphon(np.outer(degrees, degrees) / degrees.sum())
+    product = graphons.expected_degrees(degrees)
+    assert product.steps(7).values == pytest.approx(own.steps(7).values)
+    densities = [graphons.homomorphism_density("wedge", graphon) for graphon in (product, own)]
+    assert densities[0] == pytest.approx(densities[1])
+
+
+@given(seed=st.integers(0, 999), density=st.sampled_from([0.1, 0.2, 0.4]), radius=st.integers(0, 3))
+def test_balls_are_equal_if_isomorphic(seed, density, radius):
+    graph = nx.gnp_random_graph(12, density, seed=seed)
+    classes = []
+    for root in graph:
+        ball = nx.ego_graph(graph, root, radius)
+        ball.add_edge(root, root)
+        like = next((c for c in classes if nx.is_isomorphic(c[0], ball)), None)
+        classes.append([ball]) if like is None else like.append(ball)
+    found = graphons.neighbourhood_distribution(graph, radius)
+    assert sorted(found.values()) == sorted(len(members) / 12 for members in classes)
+    for root, edges in found:
+        assert not edges or nx.eccentricity(nx.Graph(edges), root) <= radius
 
 
 def test_rooted_neighbourhoods():

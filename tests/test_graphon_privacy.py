@@ -180,3 +180,13 @@ def test_no_refusal_or_size_tells_the_number_of_edges():
         with pytest.raises(mt.InputError, match="vertices="):
             graphons.release(mt.as_graph(igraph.Graph(edges)), 1)
     assert len(messages) == 1
+
+
+def test_samples_of_a_noisy_release_have_its_density():
+    for _ in range(20):
+        released = graphons.release(1 - np.eye(200), 0.5)
+        chances = released.graphon.scaled(released.density)
+        assert chances.values.max() <= 1 + 1e-9
+        assert released.graphon.values.min() >= 0
+        assert released.sample(1).m / (100 * 199) == pytest.approx(released.density, abs=0.2)
+        assert released.graphon.mean == pytest.approx(1)

@@ -67,6 +67,8 @@ def watts_strogatz(n: int, neighbours: int, rewiring: float, seed: Seed = None) 
     neighbours = check_count("neighbours", neighbours, 1, (n - 1) // 2)
     rewiring = check_number("rewiring", rewiring, 0, 1)
     check_edges(neighbours * n, MAX_IGRAPH_EDGES)
+    # igraph never returns if its jump to the next rewired end overflows.
+    rewiring *= rewiring > 1e-17
     return _draw(seed, igraph.Graph.Watts_Strogatz, dim=1, size=n, nei=neighbours, p=rewiring)
 
 
@@ -135,7 +137,7 @@ def correlated_bernoulli(
     """
     rng = generator(seed)
     a = bernoulli(n, probabilities, rng)
-    lost, added = correlated_rates(n, probabilities, correlation)
+    lost, added = correlated_rates(a.n, probabilities, correlation)
     return a, *corrupt(a, lost=lost, added=added, seed=rng)
 
 

@@ -4,6 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from matchability.checks import check_count, finite_array
+from matchability.errors import InputError
+
 
 def noise_bound(disagreements: ArrayLike, k: ArrayLike, n: int) -> np.ndarray:
     """Return the largest p that Theorem 4 allows, if every k-shuffle makes this many disagreements.
@@ -16,10 +19,23 @@ def noise_bound(disagreements: ArrayLike, k: ArrayLike, n: int) -> np.ndarray:
     >>> noise_bound([0, 132], k=2, n=500).round(4).tolist()
     [0.0, 0.1715]
     """
-    with np.errstate(divide="ignore"):
-        exponent = -6 * np.asarray(k) * np.log(n) / np.asarray(disagreements, dtype=np.float64)
+    counts, sizes = checked_counts(disagreements, k)
+    with np.errstate(divide="ignore", over="ignore"):
+        exponent = -6 * sizes * np.log(check_count("n", n, 2, 2**63)) / counts
     # The formula, rearranged so that a tiny bound is not lost to cancellation.
     return np.exp(exponent) / (2 + 2 * np.sqrt(-np.expm1(exponent)))
+
+
+def checked_counts(disagreements: ArrayLike, k: ArrayLike = 2) -> tuple[np.ndarray, np.ndarray]:
+    """Return the disagreements and the sizes of some shuffles as arrays of one shape."""
+    counts, sizes = finite_array("the disagreements", disagreements), finite_array("k", k)
+    if (counts < 0).any() or (sizes < 1).any() or (sizes > 2**63).any():
+        raise InputError("the disagreements must be at least 0, and k a number of vertices")
+    try:
+        counts, sizes = np.broadcast_arrays(counts, sizes)
+    except ValueError:
+        raise InputError("there must be one k, or one for each count of disagreements") from None
+    return counts, sizes
 
 
 def tolerated_noise_table(frame: pd.DataFrame, k0: int) -> pd.DataFrame:
@@ -36,6 +52,9 @@ def tolerated_noise_table(frame: pd.DataFrame, k0: int) -> pd.DataFrame:
        p_all  k0  p_from_k0
     0    0.0   8        0.1
     """
+    check_count("k0", k0, 1)
+    if not (isinstance(frame, pd.DataFrame) and {"k", "p_bound"} <= set(frame)):
+        raise InputError("the table must have the columns k and p_bound")
     bounds = pd.DataFrame(
         {"p_all": frame["p_bound"], "p_from_k0": frame["p_bound"].where(frame["k"] >= k0)}
     )

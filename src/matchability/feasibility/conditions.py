@@ -15,8 +15,10 @@ from scipy.special import logsumexp, xlogy
 from scipy.stats import binom
 
 from matchability.channel.rates import Rate, rate_range
+from matchability.checks import check_number
 from matchability.conversion import GraphLike
 from matchability.errors import InputError
+from matchability.feasibility.bounds import checked_counts
 from matchability.feasibility.enumeration import MAX_ENUMERATED, all_shuffles
 from matchability.feasibility.shuffles import shuffle_sizes
 from matchability.feasibility.worst_case import disjoint_swaps, worst_shuffles
@@ -95,8 +97,8 @@ def many_swaps(
     """
     graph = as_simple_graph(a, least=2)
     least, _ = _rates_to_half(graph.n, p, lost, added)
-    if not 0 < share <= 1:
-        raise InputError(f"share must be above 0 and at most 1, not {share}")
+    if check_number("share", share, 0, 1) == 0:
+        raise InputError("share must be above 0")
     swaps = disjoint_swaps(graph)["disagreements"]
     most = int(swaps[: int(np.ceil(share * graph.n / 2))].max())
     kind = "exact" if most == swaps.min() else "upper bound"
@@ -142,7 +144,8 @@ def rival_probability(disagreements: ArrayLike, p: float) -> np.ndarray:
     >>> rival_probability([0, 2], 0.1).round(4).tolist()
     [1.0, 0.19]
     """
-    return binom.sf(np.ceil(np.asarray(disagreements) / 2) - 1, disagreements, p)
+    counts = checked_counts(disagreements)[0].round()
+    return binom.sf(np.ceil(counts / 2) - 1, counts, check_number("p", p, 0, 1))
 
 
 def proof_bound(minima: ArrayLike, ks: ArrayLike, n: int, p: float) -> float:
@@ -154,8 +157,8 @@ def proof_bound(minima: ArrayLike, ks: ArrayLike, n: int, p: float) -> float:
     >>> round(proof_bound([40], [2], 100, 0.1), 7)
     1.34e-05
     """
-    _rates_to_half(2, p, None, None)
-    terms = np.asarray(ks) * np.log(n) + xlogy(np.asarray(minima) / 2, 4 * p * (1 - p))
+    (counts, sizes), p = checked_counts(minima, ks), check_number("p", p, 0, 0.5)
+    terms = sizes * np.log(check_number("n", n, 2)) + xlogy(counts / 2, 4 * p * (1 - p))
     with np.errstate(over="ignore"):
         return float(np.exp(logsumexp(terms)))
 

@@ -3,15 +3,18 @@
 An ω or o condition has no constant, so a ratio of 1 marks a scale, not a threshold.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from matchability.channel.rates import Rate, as_rates, rate_range
 from matchability.channel.sampling import flip
+from matchability.checks import check_count, check_number
 from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
 from matchability.graph import Graph
+from matchability.models import MAX_VERTICES
 from matchability.seeding import Seed
 
 
@@ -38,8 +41,10 @@ def bernoulli_ratio(n: int, probabilities: Rate, p: float) -> float:
     3.95
     """
     margin = _margin(n, p)
-    least, largest = rate_range(n, as_rates("probabilities", probabilities, n))
-    return float(min(least, 1 - largest) * margin / np.sqrt(np.log(n) / n))
+    # One number needs no array as long as the vertices.
+    size = 2 if np.isscalar(probabilities) else check_count("n", n, 2, MAX_VERTICES)
+    least, largest = rate_range(size, as_rates("probabilities", probabilities, size))
+    return float(min(least, 1 - largest) * margin / np.sqrt(math.log(n) / n))
 
 
 def gnm_ratio(n: int, m: int, p: float) -> float:
@@ -52,9 +57,8 @@ def gnm_ratio(n: int, m: int, p: float) -> float:
     0.0026
     """
     _margin(n, p)
-    if not 0 <= m <= (pairs := n * (n - 1) // 2):
-        raise InputError(f"m must be from 0 to the {pairs} pairs, not {m}")
-    return bernoulli_ratio(n, m / pairs, p)
+    pairs = float(n) * (n - 1) / 2
+    return bernoulli_ratio(n, check_number("m", m, 0, pairs) / pairs, p)
 
 
 def newman_watts_ratios(n: int, neighbours: int, shortcuts: float, p: float) -> NewmanWattsRatios:
@@ -65,8 +69,8 @@ def newman_watts_ratios(n: int, neighbours: int, shortcuts: float, p: float) -> 
     >>> np.round(newman_watts_ratios(10_000, 5, 0.1, 0.1), 2).tolist()
     [17.37, 1.32, 0.01]
     """
-    as_rates("shortcuts", shortcuts, 1)
-    root = matchable_noise(n, p)
+    root, shortcuts = matchable_noise(n, p), check_number("shortcuts", shortcuts, 0, 1)
+    check_number("neighbours", neighbours, 0, n / 2)
     lattice = 2 * neighbours / (shortcuts * n) if shortcuts else np.inf
     return NewmanWattsRatios(shortcuts / root**2, shortcuts / root, lattice)
 
@@ -78,9 +82,10 @@ def regular_ratios(n: int, degree: int, p: float) -> RegularRatios:
     [5.0, 1.65, 400.0]
     """
     margin, scale = _margin(n, p), n ** (2 / 3)
-    if not 0 <= degree < n:
-        raise InputError(f"degree must be from 0 to {n - 1}, not {degree}")
-    return RegularRatios(degree / scale, float(margin * np.sqrt(degree / (13 * np.log(n)))), scale)
+    check_number("degree", degree, 0, n - 1)
+    return RegularRatios(
+        degree / scale, float(margin * np.sqrt(degree / (13 * math.log(n)))), scale
+    )
 
 
 def matchable_noise(n: int, p: float) -> float:
@@ -90,7 +95,7 @@ def matchable_noise(n: int, p: float) -> float:
     0.0759
     """
     margin = _margin(n, p)
-    return float(np.sqrt(np.log(n) / n) / margin) if margin else np.inf
+    return float(np.sqrt(math.log(n) / n) / margin) if margin else np.inf
 
 
 def make_matchable(a: GraphLike, p: float, ratio: float = 1.0, seed: Seed = None) -> Graph:
@@ -104,7 +109,7 @@ def make_matchable(a: GraphLike, p: float, ratio: float = 1.0, seed: Seed = None
     1.0
     """
     graph = as_graph(a)
-    rate = ratio * matchable_noise(graph.n, p)
+    rate = check_number("ratio", ratio) * matchable_noise(graph.n, p)
     if not 0 <= rate <= 0.5:
         raise InputError(
             f"{graph.n} vertices at p = {p} and ratio = {ratio} call for a flip rate of "
@@ -114,8 +119,5 @@ def make_matchable(a: GraphLike, p: float, ratio: float = 1.0, seed: Seed = None
 
 
 def _margin(n: int, p: float) -> float:
-    if not n >= 2:
-        raise InputError(f"n must be at least 2, not {n}")
-    if not 0 <= p <= 0.5:
-        raise InputError(f"p must be from 0 to ½, not {p}")
-    return 0.5 - p
+    check_number("n", n, 2, 1e100)
+    return 0.5 - check_number("p", p, 0, 0.5)

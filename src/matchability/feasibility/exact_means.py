@@ -1,8 +1,12 @@
 """The expected disagreements of a shuffle, in closed form."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
+from matchability.checks import finite_array
 from matchability.conversion import GraphLike
 from matchability.errors import InputError
 from matchability.simple import as_simple_graph
@@ -39,12 +43,13 @@ def expected_disagreements(a: GraphLike, ks: ArrayLike) -> np.ndarray:
     return 2 * (touching * lost_near + apart * lost_far)
 
 
-def checked_sizes(ks: ArrayLike, n: int) -> np.ndarray:
+def checked_sizes(ks: Any, n: int) -> np.ndarray:
     """Return shuffle sizes as an array, or raise an `InputError`."""
-    sizes = np.asarray(ks)
-    if not (sizes.size and sizes.dtype.kind in "iu" and sizes.min() >= 2 and sizes.max() <= n):
+    listed = list(ks) if isinstance(ks, Iterable) and getattr(ks, "ndim", 1) == 1 else ks
+    sizes = finite_array("ks", listed)
+    if not (sizes.size and ((sizes >= 2) & (sizes <= n) & (sizes == sizes.round())).all()):
         raise InputError(f"each k must be a whole number from 2 to the {n} vertices, not {ks!r}")
-    return sizes
+    return sizes.astype(np.int64)
 
 
 def _deranged_share(k: np.ndarray) -> np.ndarray:

@@ -1,14 +1,15 @@
 """How many vertex pairs change when k vertices trade places (Section 5 of Arroyo et al.)."""
 
 from collections.abc import Iterable
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
 
+from matchability.checks import check_count
 from matchability.conversion import GraphLike, as_graph
 from matchability.errors import InputError
 from matchability.feasibility.bounds import noise_bound, tolerated_noise_table
+from matchability.feasibility.exact_means import checked_sizes
 from matchability.feasibility.shuffle_kernels import sample_disagreements
 from matchability.seeding import Seed, derive_seed, generator
 
@@ -46,19 +47,15 @@ def shuffle_statistics(
     n = graph.n
     if n < 2:
         raise InputError(f"a shuffle needs at least 2 vertices, but the graph has {n}")
-    sizes = shuffle_sizes(n) if ks is None else list(ks) if isinstance(ks, Iterable) else []
-    if not sizes:
-        raise InputError(f"ks must be a list of at least one shuffle size, not {ks!r}")
-    for k in sizes:
-        if not (isinstance(k, Integral) and 2 <= k <= n):
-            raise InputError(f"k must be a whole number from 2 to the {n} vertices, not {k!r}")
-    if not (isinstance(samples, Integral) and 1 <= samples <= MAX_SAMPLES):
-        raise InputError(f"samples must be a whole number from 1 to {MAX_SAMPLES}, not {samples!r}")
+    sizes = checked_sizes(shuffle_sizes(n) if ks is None else ks, n)
+    if sizes.ndim != 1:
+        raise InputError(f"ks must be a list of shuffle sizes, not {ks!r}")
+    samples = check_count("samples", samples, 1, MAX_SAMPLES)
 
     base_seed = int(generator(seed).integers(2**63))
     rows = []
-    for k in map(int, sizes):
-        drawn = sample_disagreements(graph, k, int(samples), derive_seed(base_seed, k))
+    for k in sizes.tolist():
+        drawn = sample_disagreements(graph, k, samples, derive_seed(base_seed, k))
         mean, minimum = drawn.mean(), drawn.min()
         rows.append(
             {
@@ -84,6 +81,6 @@ def shuffle_sizes(n: int) -> list[int]:
     >>> shuffle_sizes(34)
     [2, 3, 4, 6, 8, 10, 14, 19, 25, 34]
     """
-    if 2 <= n < 64:
+    if 2 <= check_count("n", n, 0) < 64:
         return np.unique(np.ceil(np.geomspace(2, n, 10).round(9))).astype(int).tolist()
     return [2**power for power in range(1, int(n).bit_length())]

@@ -8,8 +8,8 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from matchability.channel.sampling import complement
+from matchability.checks import check_count
 from matchability.conversion import GraphLike
-from matchability.errors import InputError
 from matchability.feasibility.bounds import noise_bound
 from matchability.feasibility.enumeration import MAX_ENUMERATED, all_shuffles
 from matchability.feasibility.exact_means import checked_sizes
@@ -78,10 +78,8 @@ def worst_shuffles(
     2  50        0        exact
     """
     graph = as_simple_graph(a, least=2)
-    ks = shuffle_sizes(graph.n) if ks is None else list(ks) if isinstance(ks, Iterable) else ks
-    sizes = checked_sizes(ks, graph.n).ravel()
-    if not (isinstance(moves, int | np.integer) and 0 <= moves <= MAX_MOVES):
-        raise InputError(f"moves must be a whole number from 0 to {MAX_MOVES}, not {moves!r}")
+    sizes = checked_sizes(shuffle_sizes(graph.n) if ks is None else ks, graph.n).ravel()
+    moves = check_count("moves", moves, 0, MAX_MOVES)
     if graph.n <= MAX_ENUMERATED:
         rows = _enumerate(graph, sizes.tolist())
     else:

@@ -49,7 +49,14 @@ def cut_norm(matrix: ArrayLike | StepGraphon, seed: Seed = 0) -> CutNorm:
     >>> cut.lower, cut.upper, cut.exact
     (0.25, 0.25, True)
     """
-    masses, rng = _masses(matrix), generator(seed)
+    return search_cuts(matrix, generator(seed), certify=True)
+
+
+def search_cuts(
+    matrix: ArrayLike | StepGraphon, rng: np.random.Generator, certify: bool
+) -> CutNorm:
+    """Return `cut_norm`. Without `certify`, the upper bound is crude, and nothing takes n³ time."""
+    masses = _masses(matrix)
     turned = masses.shape[0] > masses.shape[1]
     wide = masses.T if turned else masses
     # With entries near 1, single precision neither overflows nor underflows.
@@ -64,8 +71,9 @@ def cut_norm(matrix: ArrayLike | StepGraphon, seed: Seed = 0) -> CutNorm:
         single = bordered.astype(np.float32)
         left, right = _relax(single, rng)
         rows = _round(single, right, rng)
-        one_sign = (np.abs(wide).sum() + abs(wide.sum())) / 2
-        upper = min(scale * _dual_bound(bordered, left, right), one_sign)
+        upper = (np.abs(wide).sum() + abs(wide.sum())) / 2
+        if certify:
+            upper = min(upper, scale * _dual_bound(bordered, left, right))
     sums = rows @ wide
     columns = sums > 0 if sums.sum() >= 0 else sums < 0
     lower = float(abs(sums[columns].sum()))

@@ -1,6 +1,6 @@
 """Distances between graphs and graphons of any sizes, least over all rearrangements."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,7 @@ from matchability.graphons.alignment import (
     merge_twins,
     overlay,
 )
-from matchability.graphons.cuts import cut_norm
+from matchability.graphons.cuts import cut_norm, search_cuts
 from matchability.graphons.families import ProductGraphon
 from matchability.graphons.graphon import (
     MAX_BLOCKS,
@@ -25,10 +25,13 @@ from matchability.graphons.graphon import (
     overlaps,
     positive_mean,
 )
+from matchability.graphons.spectral import leading_eigenpairs
 from matchability.seeding import Seed, generator
 
 MAX_VERTICES = 5000
 FUNCTION_STEPS = 240
+# A certificate takes n³ time, so larger graphons get one, for the most promising alignment.
+CERTIFY_ALL_BLOCKS = 2000
 
 
 @dataclass(frozen=True)
@@ -65,10 +68,15 @@ def cut_distance(
     (a, rest_a, _), (b, rest_b, _) = _steps(a, normalise), _steps(b, normalise)
     gaps, lengths = _degree_gaps(a, b)
     lower = (np.abs(gaps) @ lengths + abs(gaps @ lengths)) / 2
-    for level in (a.mean, b.mean):
-        one, other = (cut_norm(StepGraphon(w.values - level, w.sizes), rng) for w in (a, b))
-        lower = max(lower, one.lower - other.upper, other.lower - one.upper)
-    upper = min(cut_norm(difference, rng).upper for difference in _differences(a, b, rng))
+    for level in [a.mean] if np.isclose(a.mean, b.mean, 1e-9, 0) else [a.mean, b.mean]:
+        centred = [StepGraphon(w.values - level, w.sizes) for w in (a, b)]
+        found = [search_cuts(graphon, rng, certify=False).lower for graphon in centred]
+        if np.ptp(found) > lower:
+            lower = max(lower, max(found) - cut_norm(centred[np.argmin(found)], rng).upper)
+    differences: Iterable[StepGraphon] = _differences(a, b, rng)
+    if max(len(a.sizes), len(b.sizes)) > CERTIFY_ALL_BLOCKS:
+        differences = [min(differences, key=lambda graphon: _operator_norm(graphon, rng))]
+    upper = min(cut_norm(difference, rng).upper for difference in differences)
     rest = rest_a + rest_b
     return Distance(float(np.clip(lower - rest, 0, upper)), upper + rest, certified)
 
@@ -139,6 +147,11 @@ def _degree_gaps(a: StepGraphon, b: StepGraphon) -> tuple[np.ndarray, np.ndarray
     first, second = np.argsort(a.degrees), np.argsort(b.degrees)
     cells = overlaps(a.sizes[first], b.sizes[second]).tocoo()
     return a.degrees[first][cells.row] - b.degrees[second][cells.col], cells.data
+
+
+def _operator_norm(graphon: StepGraphon, rng: np.random.Generator) -> float:
+    """Estimate the largest eigenvalue in magnitude, which lies above the cut norm."""
+    return abs(leading_eigenpairs(graphon.values, np.sqrt(graphon.sizes), 1, rng)[0][0])
 
 
 def _spectrum(graphon: StepGraphon, count: int) -> np.ndarray:

@@ -64,7 +64,8 @@ def free_energy(
     >>> round(free_energy(StepGraphon([[2, 0], [0, 2]]), [[0, 2], [2, 0]], [0.5, 0.5]).value, 6)
     -0.019671
     """
-    host, costs, shares = _problem(host, costs, sizes, runs, sweeps)
+    host, costs, shares = _problem(host, costs, sizes)
+    runs, sweeps = _effort(runs, sweeps)
     rng = generator(seed)
     if isinstance(host, StepGraphon):
         return _descend(host, costs, shares, 1.0, runs, sweeps, rng)
@@ -102,7 +103,8 @@ def ground_state_energy(
     >>> ground_state_energy(1 - np.eye(3), np.eye(2)).value
     0.3333333333333333
     """
-    host, costs, shares = _problem(host, costs, sizes, runs, sweeps)
+    host, costs, shares = _problem(host, costs, sizes)
+    runs, sweeps = _effort(runs, sweeps)
     rng = generator(seed)
     if isinstance(host, StepGraphon):
         return _descend(host, costs, shares, 0.0, runs, sweeps, rng)
@@ -142,20 +144,22 @@ def max_cut(host: GraphonLike, parts: int = 2, *, seed: Seed = None) -> Energy:
     >>> max_cut([[0, 1], [1, 0]]).value
     1.0
     """
-    check_count("parts", parts, 1, MAX_COLOURS)
+    parts = check_count("parts", parts, 1, MAX_COLOURS)
     inside = ground_state_energy(host, np.eye(parts), seed=seed)
     exact = inside.kind == "exact"
     return replace(inside, value=1 - inside.value, kind="exact" if exact else "lower bound")
 
 
 def _problem(
-    host: GraphonLike, costs: ArrayLike, sizes: ArrayLike | None, runs: int, sweeps: int
+    host: GraphonLike, costs: ArrayLike, sizes: ArrayLike | None
 ) -> tuple[Graph | StepGraphon, np.ndarray, np.ndarray | None]:
     costs = symmetric_matrix("the costs", costs)
     check_count("the number of colours", len(costs), 1, MAX_COLOURS)
-    check_count("runs", runs, 1, MAX_RUNS)
-    check_count("sweeps", sweeps, 1, MAX_SWEEPS)
     return with_edges(host), costs, None if sizes is None else proportions(sizes, len(costs))
+
+
+def _effort(runs: int, sweeps: int) -> tuple[int, int]:
+    return check_count("runs", runs, 1, MAX_RUNS), check_count("sweeps", sweeps, 1, MAX_SWEEPS)
 
 
 def with_edges(host: GraphonLike) -> Graph | StepGraphon:

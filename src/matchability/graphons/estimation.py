@@ -98,7 +98,7 @@ def estimate(
     if str(method) not in METHODS:
         raise InputError(f"there is no method {method!r}; choose from {', '.join(METHODS)}")
     if blocks is not None:
-        check_count("blocks", blocks, 1, min(graph.n, MAX_FITTED_BLOCKS))
+        blocks = check_count("blocks", blocks, 1, min(graph.n, MAX_FITTED_BLOCKS))
     largest = min(max(graph.n // 2, 1), max(WORK // (graph.m + 1), 4))
     ladder = [size for size in LADDER if size <= largest]
     sizes = ladder if blocks is None else [blocks]

@@ -36,7 +36,7 @@ def exact_release(
     6
     """
     check_epsilon(epsilon)
-    check_count("blocks", blocks, 1, max(LEVELS))
+    blocks = check_count("blocks", blocks, 1, max(LEVELS))
     private = on_public_vertices(graph, vertices)
     if private.n > MAX_VERTICES[blocks]:
         raise InputError(

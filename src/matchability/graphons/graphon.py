@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
+from scipy.linalg import issymmetric
 
 from matchability.checks import check_count, check_number, finite_array
 from matchability.conversion import as_graph
@@ -66,7 +67,7 @@ class StepGraphon:
 
     def steps(self, blocks: int) -> "StepGraphon":
         """Return the averages over equal intervals."""
-        check_count("blocks", blocks, 1, MAX_BLOCKS)
+        blocks = check_count("blocks", blocks, 1, MAX_BLOCKS)
         shares = blocks * overlaps(np.full(blocks, 1 / blocks), self.sizes)
         return StepGraphon(shares @ (shares @ self.values).T)
 
@@ -115,7 +116,7 @@ class FunctionGraphon:
 
     def steps(self, blocks: int) -> StepGraphon:
         """Return the averages over equal intervals."""
-        check_count("blocks", blocks, 1, 2000)
+        blocks = check_count("blocks", blocks, 1, 2000)
         return self.quadrature(blocks * -(-16 // blocks)).steps(blocks)
 
     def remainders(self, blocks: int) -> tuple[float, float]:
@@ -156,8 +157,8 @@ def as_graphon(source: GraphonLike) -> Graphon:
         return FunctionGraphon(source)
     graph = as_graph(source)
     check_count("the number of vertices", graph.n, 1, MAX_BLOCKS)
-    matrix = graph.adjacency.toarray()
-    return StepGraphon(np.maximum(matrix, matrix.T))
+    matrix = graph.adjacency
+    return StepGraphon(matrix.maximum(matrix.T) if graph.directed else matrix)
 
 
 def simple_graph(source: GraphonLike) -> Graph:
@@ -191,6 +192,8 @@ def symmetric_matrix(name: str, values: ArrayLike) -> np.ndarray:
     matrix = finite_array(name, values)
     if matrix.ndim != 2 or not 0 < matrix.shape[0] == matrix.shape[1]:
         raise InputError(f"{name} must form a square matrix, not one of shape {matrix.shape}")
+    if issymmetric(matrix):
+        return matrix
     if np.abs(matrix - matrix.T).max() > 1e-6 * np.abs(matrix).max():
         raise InputError(f"{name} must be symmetric")
     matrix /= 2

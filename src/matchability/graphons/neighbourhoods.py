@@ -24,7 +24,7 @@ def neighbourhood_distribution(graph: GraphLike, radius: int = 1) -> dict[Rooted
     >>> list(neighbourhood_distribution([[0, 1, 0], [1, 0, 1], [0, 1, 0]]).values())
     [0.6666666666666666, 0.3333333333333333]
     """
-    check_count("radius", radius, 0, 100)
+    radius = check_count("radius", radius, 0, 100)
     whole, work = simple_graph(graph), 0.0
     # Balls that are met in the same order need no second search for their canonical form.
     listed: Counter[bytes] = Counter()

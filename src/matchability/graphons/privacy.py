@@ -98,7 +98,10 @@ def _structure(graph: GraphLike) -> tuple[Any, np.ndarray, bool]:
     refusal = "a release takes a graph or a square matrix, not a table of edges or a data frame"
     if hasattr(graph, "iloc"):
         raise InputError(refusal)
-    matrix: Any = graph if sp.issparse(graph) else np.asarray(graph)
+    try:
+        matrix: Any = graph if sp.issparse(graph) else np.asarray(graph)
+    except ValueError:
+        raise InputError(refusal) from None
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise InputError(refusal)
     return range(matrix.shape[0]), np.column_stack(matrix.nonzero()), True

@@ -57,7 +57,7 @@ def release(
     'This release is mostly noise: 30 vertices are too few to be useful'
     """
     check_epsilon(epsilon)
-    check_count("blocks", blocks, 1, max(GROUPS))
+    blocks = check_count("blocks", blocks, 1, max(GROUPS))
     private, epsilon = on_public_vertices(graph, vertices), float(epsilon)
     n = private.n
     for_density = epsilon if blocks == 1 else DENSITY_BUDGET * epsilon

@@ -59,7 +59,7 @@ def quotients(
     >>> len(quotients([[0, 1], [1, 0]]).points)
     3
     """
-    check_count("classes", classes, 1, MAX_CLASSES)
+    classes = check_count("classes", classes, 1, MAX_CLASSES)
     check_count("directions", directions, 1, MAX_DIRECTIONS)
     host = with_edges(host)
     if isinstance(host, Graph) and can_enumerate(host.n, classes):

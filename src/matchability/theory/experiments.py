@@ -9,6 +9,7 @@ import pandas as pd
 
 from matchability import models
 from matchability.channel import BlockRates, corrupt
+from matchability.checks import check_count
 from matchability.errors import InputError
 from matchability.feasibility import corollaries
 from matchability.feasibility.bounds import noise_bound
@@ -191,13 +192,10 @@ def theory_replicate(
     >>> theory_replicate("two_leaves", vertices=20, exact_vertices=6, seed=1)["n"].unique().tolist()
     [6, 8, 5, 10, 20, 40]
     """
-    if name not in EXPERIMENTS:
+    if str(name) not in EXPERIMENTS:
         raise InputError(f"there is no experiment {name!r}; choose from {', '.join(EXPERIMENTS)}")
-    if not (20 <= vertices <= 1000 and 5 <= exact_vertices <= 14):
-        raise InputError(
-            "vertices must be from 20 to 1000, and exact_vertices from 5 to 14, "
-            f"not {vertices} and {exact_vertices}"
-        )
+    check_count("vertices", vertices, 20, 1000)
+    check_count("exact_vertices", exact_vertices, 5, 14)
     rows = EXPERIMENTS[name](Trials(vertices, exact_vertices, blind, generator(seed)))
     return pd.DataFrame(rows).rename_axis("trial").reset_index()
 
