@@ -10,7 +10,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 import scipy.sparse as sp
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import matchability as mt
@@ -179,3 +179,33 @@ def test_no_private_line_is_an_error_or_changes_another(tmp_path_factory, pieces
     path = saved(tmp_path_factory, "private.txt", b"\n".join(lines))
     edges = read_private_edges(path, list("pqrst"), mark).edges().tolist()
     assert [edge for edge in edges if edge != [0, 1]] == [[2, 3], [3, 4]]
+
+
+ARRAYS = [
+    [],
+    [0],
+    [2, 2],
+    [3, 3],
+    [0, 9, 2],
+    [0, 2, 0],
+    [-1, 0],
+    [0.5, np.nan],
+    [[0, 1]],
+    [2**40] * 2,
+]
+ARRAYS += [7, "csr", "dia", "lil", ["a", "b"], [1j, 2], [True, True], [0, 99999999, 0]]
+
+
+@settings(max_examples=100)
+@given(
+    st.sampled_from(["csr", "csc", "coo", "dia", "bsr"]), st.integers(0, 9), st.sampled_from(ARRAYS)
+)
+@example("csr", 1, [0, 99999999, 0])
+def test_npz_with_a_wrong_array(tmp_path_factory, kind, place, array):
+    path = tmp_path_factory.getbasetemp() / "wrong.npz"
+    sp.save_npz(path, sp.csr_array([[0, 2], [1, 0]]).asformat(kind))
+    with np.load(path) as stored:
+        arrays = dict(stored)
+    np.savez(path, **arrays | {list(arrays)[place % len(arrays)]: array})
+    if file := outcome(mt.read_graph_file, path):
+        check_sound(file.graph)

@@ -69,6 +69,9 @@ def read_npz(data: bytes) -> Listing:
         matrix = sp.load_npz(io.BytesIO(data))
         if hasattr(matrix, "check_format"):
             matrix.check_format()
+            # SciPy skips this check if the last pointer is 0, and would then crash.
+            if (np.diff(matrix.indptr) < 0).any():
+                raise ValueError
     except _NOT_A_MATRIX:
         raise InputError("this is not a matrix that scipy.sparse.save_npz wrote") from None
     _check_shape(matrix.shape)
@@ -100,8 +103,8 @@ def _check_shape(shape: tuple[int, ...]) -> None:
 def _listing(name: str, matrix: Any, first: int) -> Listing:
     if matrix.dtype.kind not in "biuf":
         raise InputError(f"the entries must be real numbers, not {matrix.dtype}")
-    entries = sp.coo_array(matrix.astype(np.float64, copy=False))
-    if not np.isfinite(weights := entries.data).all():
+    entries = sp.coo_array(matrix)
+    if not np.isfinite(weights := entries.data.astype(np.float64, copy=False)).all():
         raise InputError("an entry is NaN or infinite")
     return Listing(
         name,
