@@ -89,11 +89,11 @@ LIMITS = {
         lambda k: graphons.subgraph_count(igraph.Graph.Ring(k), sparse(3000)),
     ),
     "subgraph_count: stored entries, on a star": (
-        12_247,
+        10_000,
         lambda n: graphons.subgraph_count(igraph.Graph.Ring(5), star(n)),
     ),
     "subgraph_count: steps, on a ring of this reach": (
-        1224,
+        872,
         lambda k: graphons.subgraph_count("triangle", models.ring_lattice(40_000, k)),
     ),
     "homomorphism_density: multiplications, on this many blocks": (
@@ -105,7 +105,7 @@ LIMITS = {
         lambda radius: graphons.neighbourhood_distribution(models.ring_lattice(10_000, 2), radius),
     ),
     "neighbourhood_distribution: edges of the balls, on a star": (
-        44_000,
+        19_981,
         lambda n: graphons.neighbourhood_distribution(star(n), 2),
     ),
     "max_cut: parts": (10, lambda parts: graphons.max_cut(sparse(10_000), parts, seed=1)),

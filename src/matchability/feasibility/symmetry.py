@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
 from matchability.compiled import kernel
@@ -147,28 +148,32 @@ def _component_orbits(graph: Graph, colours: np.ndarray) -> np.ndarray:
         own = edges[edge_starts[index] : edge_starts[index + 1]] - starts[index]
         key = colours[vertices].tobytes(), own.tobytes()
         if key not in searched:
-            searched[key] = _search(own, colours[vertices])
+            searched[key] = _search(own, colours[vertices], alone=len(starts) == 2)
         found[vertices] = searched[key]
     return found
 
 
-def _search(edges: np.ndarray, colours: np.ndarray) -> np.ndarray:
-    """Return a hash of each vertex's orbit that is the same in every copy of this component."""
+def _search(edges: np.ndarray, colours: np.ndarray, alone: bool) -> np.ndarray:
+    """Return a hash of each vertex's orbit that is the same in every copy of this component.
+
+    That takes a second search, for a canonical form, unless the component is `alone`.
+    """
     import igraph
 
     n, ranks = len(colours), np.unique(colours, return_inverse=True)[1].tolist()
-    graph = igraph.Graph(n, edges.tolist(), vertex_attrs={"vertex": range(n), "rank": ranks})
-    graph = graph.permute_vertices(graph.canonical_permutation(color=ranks))
-    vertices, ends = np.array(graph.vs["vertex"]), np.sort(graph.get_edgelist())
-    form = np.append(_hash(*ends.T), _hash(colours[vertices], np.arange(n))).sum()
-    moves = [
-        (vertex, image)
-        for images in graph.automorphism_group(color=graph.vs["rank"])
-        for vertex, image in enumerate(images)
-        if vertex != image
-    ]
-    orbit = np.array(igraph.Graph(n, moves).connected_components().membership)
-    return _hash(_first_alike(orbit), form)[np.argsort(vertices)]
+    graph = igraph.Graph(n, zip(*edges.T.tolist(), strict=True))
+    orbit = np.arange(n)
+    for images in graph.automorphism_group(color=ranks):
+        moves = orbit, orbit[images]
+        if (moves[0] != moves[1]).any():
+            orbit = connected_components(sp.coo_array((np.ones(n), moves), (n, n)))[1][orbit]
+    if alone:
+        return _hash(orbit)
+    # Vertex i of the canonical form is `vertices[i]`, as `permute_vertices` reads it.
+    vertices = np.array(graph.canonical_permutation(color=ranks))
+    places = np.argsort(vertices)
+    form = np.append(_hash(*np.sort(places[edges]).T), _hash(colours, places)).sum()
+    return _hash(_first_alike(orbit[vertices]), form)[places]
 
 
 def _with_neighbours(graph: Graph, colours: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from matchability.errors import InputError
 from matchability.graph import Graph
 
 # Entries that a sparse product stores, and paths that it follows.
-MAX_ENTRIES, MAX_PATHS = 150_000_000, 2_000_000_000
+MAX_ENTRIES, MAX_PATHS = 100_000_000, 2_000_000_000
 # Multiplications of dense entries. A partial map costs as many as BRANCH, besides its products.
 MAX_PRODUCTS, BRANCH = 10**12, 5_000_000
 CHUNK = 1_000_000
@@ -54,7 +54,8 @@ def _contract(weights: dict[int, np.ndarray], links: dict[tuple, Any], branches:
             return total * _branch(weight, around, weights, links, branches)
         if len(around) == 2:
             (u, left), (v, right) = sorted(around.items())
-            links[u, v] = _product(left.T * weight, right, links.get((u, v)))
+            weighted = left.T if (weight == 1).all() else _scaled_columns(left.T, weight)
+            links[u, v] = _product(weighted, right, links.get((u, v)))
         elif around:
             ((u, matrix),) = around.items()
             weights[u] = weights[u] * (weight @ matrix)
@@ -78,7 +79,8 @@ def _branch(weight: np.ndarray, around: dict, weights: dict, links: dict, branch
         kept: dict[int, Any] = dict.fromkeys(weights, slice(None))
         confined = dict(weights)
         for vertex, matrix in around.items():
-            kept[vertex] = np.flatnonzero(matrix[image])
+            if not matrix[image].all():  # A slice copies nothing.
+                kept[vertex] = np.flatnonzero(matrix[image])
             confined[vertex] = (weights[vertex] * matrix[image])[kept[vertex]]
         lengths = list(map(len, confined.values()))
         _check(branches * (BRANCH + max(lengths) ** 3), MAX_PRODUCTS, "multiplications")
@@ -86,6 +88,11 @@ def _branch(weight: np.ndarray, around: dict, weights: dict, links: dict, branch
             cut = {(u, v): matrix[kept[u]][:, kept[v]] for (u, v), matrix in links.items()}
             total += weight[image] * _contract(confined, cut, branches)
     return total
+
+
+def _scaled_columns(matrix: Any, weight: np.ndarray) -> Any:
+    # SciPy's elementwise product would take several copies of the entries.
+    return matrix @ sp.diags_array(weight, dtype=None) if sp.issparse(matrix) else matrix * weight
 
 
 def _product(left: Any, right: Any, link: Any) -> Any:

@@ -11,7 +11,7 @@ from matchability.errors import InputError
 from matchability.graphons.graphon import simple_graph
 from matchability.listing import balls
 
-# Each edge of a distinct ball is returned as a tuple. A repeated ball costs a hundredth of that.
+# Each edge of a distinct ball is returned as a tuple. A repeated ball costs a twentieth of that.
 MAX_BALL_EDGES = 20_000_000
 
 # The root and the edges, numbered so that isomorphic rooted graphs are equal.
@@ -30,7 +30,7 @@ def neighbourhood_distribution(graph: GraphLike, radius: int = 1) -> dict[Rooted
     listed: Counter[bytes] = Counter()
     for edges in balls(whole, radius):
         listed[key := edges.tobytes()] += 1
-        work += len(edges) if listed[key] == 1 else len(edges) / 100
+        work += len(edges) if listed[key] == 1 else len(edges) / 20
         if work > MAX_BALL_EDGES:
             raise InputError(
                 f"the balls of radius {radius} hold over {MAX_BALL_EDGES:,} edges, which is the "

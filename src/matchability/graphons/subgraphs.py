@@ -129,10 +129,12 @@ def _homomorphisms(shape: Graph, graph: Graph) -> int:
     """Count the maps of a connected pattern that send edges to edges."""
     if shape.n <= 2:
         return graph.n if shape.n == 1 else 2 * graph.m
+    # Above a density of 1 in 7, two dense products count squares sooner.
+    crowded = is_dense(graph) and 14 * graph.m > graph.n**2
     try:
         if shape.n == shape.m == 3:
             return 6 * count_triangles(graph)
-        if shape.degrees.tolist() == [2, 2, 2, 2]:
+        if shape.degrees.tolist() == [2, 2, 2, 2] and not crowded:
             return 8 * count_squares(graph) + 2 * int(graph.degrees @ graph.degrees) - 2 * graph.m
         if is_clique(shape) or (needs_branching(shape) and not is_dense(graph)):
             return count_maps(shape, graph)
