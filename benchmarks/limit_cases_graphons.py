@@ -92,9 +92,17 @@ LIMITS = {
         10_000,
         lambda n: graphons.subgraph_count(igraph.Graph.Ring(5), star(n)),
     ),
-    "subgraph_count: steps, on a ring of this reach": (
+    "triangles: steps, on a ring of this reach": (
         872,
         lambda k: graphons.subgraph_count("triangle", models.ring_lattice(40_000, k)),
+    ),
+    "squares: steps, on a ring of this reach": (
+        353,
+        lambda k: graphons.subgraph_count("square", models.ring_lattice(40_000, k)),
+    ),
+    "K4: steps, on a ring of this reach": (
+        175,
+        lambda k: graphons.subgraph_count("K4", models.ring_lattice(10_000, k)),
     ),
     "homomorphism_density: multiplications, on this many blocks": (
         998,

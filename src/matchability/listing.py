@@ -60,7 +60,8 @@ def count_triangles(graph: Graph) -> int:
 def count_squares(graph: Graph) -> int:
     """Count the cycles of length 4, each from its vertex of highest degree."""
     rows, ranks = _unsigned(graph), _ranks(graph)
-    if np.diff(_upward(graph)[0]).astype(float) @ graph.degrees > MAX_STEPS:
+    # A path reads and writes several arrays, so it counts as three steps.
+    if 3 * np.diff(_upward(graph)[0]).astype(float) @ graph.degrees > MAX_STEPS:
         raise _too_long()
     return _squares(*rows, ranks, np.zeros(graph.n, np.int64), np.zeros(graph.n, np.int64))
 

@@ -23,8 +23,13 @@ MOST_POLISHED_CELLS = 2000
 
 def merge_twins(graphon: StepGraphon) -> StepGraphon:
     """Join blocks with equal rows, which changes no distance."""
-    _, first, twin = np.unique(graphon.values, axis=0, return_index=True, return_inverse=True)
-    return StepGraphon(graphon.values[first][:, first], np.bincount(twin.ravel(), graphon.sizes))
+    seen: dict[bytes, int] = {}
+    # Adding 0 turns −0 into 0, whose bytes differ.
+    firsts = [seen.setdefault((row + 0.0).tobytes(), at) for at, row in enumerate(graphon.values)]
+    kept, twin = np.unique(firsts, return_inverse=True)
+    if len(kept) == len(twin):
+        return graphon
+    return StepGraphon(graphon.values[kept][:, kept], np.bincount(twin, graphon.sizes))
 
 
 def overlay(a: StepGraphon, b: StepGraphon, coupling: sp.sparray | np.ndarray) -> StepGraphon:
