@@ -53,7 +53,7 @@ def count_triangles(graph: Graph) -> int:
     starts, higher = _upward(graph)
     if graph.m**1.5 > MAX_STEPS and np.diff(starts)[higher[:-1]].sum() > MAX_STEPS:
         raise _too_long()
-    sketches = np.zeros((graph.n, 4), np.uint64)
+    sketches = np.empty((graph.n, 4), np.int64)
     return _triangles(starts, higher, sketches, np.zeros(graph.n, np.uint8))
 
 
@@ -171,18 +171,23 @@ def _triangles(
 ) -> int:
     """Count the higher neighbours that the ends of each edge share.
 
-    A sketch has a bit for each of those, modulo 256. In a sparse graph most pairs of sketches share
-    none, which spares a short loop whose end the processor cannot predict.
+    A sketch is four words, in each of which those neighbours set a hashed bit. In a sparse graph,
+    most pairs of sketches share no bit in some word, which spares a short, unpredictable loop.
     """
     for u in range(len(marks)):
+        a = b = c = d = 0
         for edge in range(starts[u], starts[u + 1]):
-            sketches[u, np.uint8(higher[edge] >> 6 & 3)] |= np.uint64(1 << (higher[edge] & 63))
+            mixed = higher[edge] * 0x9E3779B1
+            a, b = a | 1 << (mixed >> 8 & 63), b | 1 << (mixed >> 14 & 63)
+            c, d = c | 1 << (mixed >> 20 & 63), d | 1 << (mixed >> 26 & 63)
+        sketches[u, 0], sketches[u, 1], sketches[u, 2], sketches[u, 3] = a, b, c, d
     count = 0
     for u in range(len(marks)):
         a, b, c, d, marked = sketches[u, 0], sketches[u, 1], sketches[u, 2], sketches[u, 3], False
         for edge in range(starts[u], starts[u + 1]):
             v = higher[edge]
-            if a & sketches[v, 0] | b & sketches[v, 1] | c & sketches[v, 2] | d & sketches[v, 3]:
+            shared = (a & sketches[v, 0] != 0) + (b & sketches[v, 1] != 0)
+            if shared + (c & sketches[v, 2] != 0) + (d & sketches[v, 3] != 0) == 4:
                 if not marked:
                     for own in range(starts[u], starts[u + 1]):
                         marks[higher[own]], marked = 1, True

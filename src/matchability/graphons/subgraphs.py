@@ -81,7 +81,7 @@ def _pattern(pattern: GraphLike | str) -> Graph:
     if isinstance(pattern, str):
         if pattern not in PATTERNS:
             raise InputError(f"there is no pattern {pattern!r}; choose from {', '.join(PATTERNS)}")
-        return Graph.from_edges(int(np.max(PATTERNS[pattern])) + 1, PATTERNS[pattern])
+        return _shared(max(map(max, PATTERNS[pattern])) + 1, tuple(PATTERNS[pattern]))
     shape = simple_graph(pattern)
     if shape.n > MAX_PATTERN:
         raise InputError(f"the pattern has {shape.n} vertices; the limit is {MAX_PATTERN}")
