@@ -57,11 +57,15 @@ def test_greedy_swaps_end_where_no_swap_gains(directed, weighted, seed):
         edges = (scores.base[0] - scores.slope[0] * abs(first - image))[first * image > 0].sum()
         return edges / (1 if directed else 2) + bonus[np.arange(n), mapping].sum()
 
-    end = sweep(*model.plain_sides, scores, start, np.ones(n, bool), np.full(1, np.inf), rng)[-1]
+    end = sweep(*model.plain_sides, scores, start, np.ones(n, bool), np.full(1, np.inf), 1.0, rng)[
+        -1
+    ]
     for _ in range(10):
         assert score(end) >= score(start) - 1e-4
         start = end
-        end = sweep(*model.plain_sides, scores, end, np.ones(n, bool), np.full(1, np.inf), rng)[-1]
+        end = sweep(
+            *model.plain_sides, scores, end, np.ones(n, bool), np.full(1, np.inf), 1.0, rng
+        )[-1]
     for i, j in permutations(range(n), 2):
         swapped = end.copy()
         swapped[[i, j]] = end[[j, i]]

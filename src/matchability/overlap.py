@@ -49,6 +49,11 @@ def pair_table(a: Graph, b: Graph, mapping: np.ndarray, size: int) -> np.ndarray
     return np.array(table) // (1 if a.directed else 2)
 
 
+def conserved_degrees(a: Graph, b: Graph, mapping: np.ndarray) -> np.ndarray:
+    """Return each vertex's number of edges that map onto edges of `b`."""
+    return np.bincount(a.sources[edge_images(a, b, mapping) >= 0], minlength=a.n)
+
+
 def edge_images(a: Graph, b: Graph, mapping: np.ndarray) -> np.ndarray:
     """Return, for each entry of `a.indices`, the entry of `b.indices` that it maps to, or −1."""
     return _images(a.indptr, a.indices, b.indptr, b.indices, np.asarray(mapping, np.int64))

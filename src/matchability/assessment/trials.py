@@ -7,6 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from itertools import islice, takewhile
 from math import ceil
+from threading import Event
 
 import numpy as np
 import pandas as pd
@@ -72,11 +73,12 @@ def run_trials(
         return not noise.chosen or min(earlier, default=1) >= COLLAPSED * credit.mean()
 
     def trial(index: int, replicate: int) -> np.ndarray:
-        return _guess(graph, levels[index].lost, levels[index].added, restarts, seed, replicate)
+        lost, added = levels[index].lost, levels[index].added
+        return _guess(graph, lost, added, restarts, seed, replicate, abandoned)
 
     room = int(FULL_SIZE_AT_ONCE * max(1, FULL_SIZE / graph.n) ** 2)
     workers = min(threads or os.cpu_count() or 1, room)
-    pool = ThreadPoolExecutor(workers)
+    pool, abandoned = ThreadPoolExecutor(workers), Event()
     jobs = [(index, r) for index, count in enumerate(repeats) for r in range(1, count + 1)]
     guesses = _in_order(pool, workers, trial, jobs, is_needed)
     try:
@@ -93,9 +95,8 @@ def run_trials(
                     progress(len(rows), sum(repeats[: max(noise.planned, index + 1)]), ended)
             found.append(counts)
     finally:
-        # After Ctrl-C, the caller need not wait for the trials in progress.
+        abandoned.set()
         pool.shutdown(wait=False)
-    pool.shutdown()
     table = pd.DataFrame(rows, columns=["p", "replicate", "accuracy", "hits"], dtype=float)
     return Trials(
         table.astype({"replicate": int}), np.reshape(found, (-1, graph.n)), repeats[: len(found)]
@@ -111,7 +112,7 @@ def _in_order(
 ) -> Iterator[np.ndarray]:
     """Yield the result of each (level, replicate), and keep idle threads on those that follow.
 
-    A trial cannot be stopped, so one starts ahead of its turn only if its level looks needed.
+    A trial starts ahead of its turn only if its level looks needed.
     """
     waiting, started = deque(jobs), deque[Future]()
     while waiting or started:
@@ -135,10 +136,16 @@ def default_restarts(n: int) -> int:
 
 
 def _guess(
-    graph: Graph, lost: float, added: float, restarts: int, seed: int, replicate: int
+    graph: Graph,
+    lost: float,
+    added: float,
+    restarts: int,
+    seed: int,
+    replicate: int,
+    abandoned: Event,
 ) -> np.ndarray:
     """Return the vertex that each vertex was taken for. The matcher never sees the truth."""
     identity = lost, added, replicate
     noisy, truth = corrupt(graph, lost=lost, added=added, seed=derive_seed(seed, "b", *identity))
-    mapping = find_mapping(graph, noisy, restarts, derive_seed(seed, "match", *identity))
-    return np.argsort(truth)[mapping]
+    match_seed = derive_seed(seed, "match", *identity)
+    return np.argsort(truth)[find_mapping(graph, noisy, restarts, match_seed, abandoned)]

@@ -8,6 +8,7 @@ makes the units irrelevant: the two quantiles of a conserved edge differ by a La
 from concurrent.futures import CancelledError
 from dataclasses import replace
 from functools import cached_property
+from threading import Event
 
 import numpy as np
 import scipy.sparse as sp
@@ -28,11 +29,13 @@ SLOPES = np.append(0, 2.0 ** np.arange(-1, 10, 0.5))
 
 
 class Model:
-    """A problem's graphs with their weights ranked, and its similarities in nats."""
+    """A problem's graphs with their weights ranked, and its similarities in nats.
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.abandoned = False
+    Setting `abandoned` ends the searches on it.
+    """
+
+    def __init__(self, problem: Problem, abandoned: Event | None = None) -> None:
+        self.problem, self.abandoned = problem, abandoned or Event()
         self.layers = [(_ranked(a), _ranked(b)) for a, b in problem.sparse_layers]
         self.bonus = sp.csr_array((problem.n, problem.n))
         if problem.similarity is not None:
@@ -56,7 +59,7 @@ class Model:
 
     def stop_if_abandoned(self) -> None:
         """End a search on another thread, which Ctrl-C does not reach."""
-        if self.abandoned:
+        if self.abandoned.is_set():
             raise CancelledError
 
     @cached_property

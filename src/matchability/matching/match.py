@@ -1,10 +1,12 @@
 """Match two graphs without knowing any pair."""
 
+from threading import Event
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
+from matchability.checks import check_count
 from matchability.conversion import GraphLike
 from matchability.errors import InputError
 from matchability.graph import Graph
@@ -19,6 +21,7 @@ from matchability.seeding import Seed, generator
 METHODS = {"auto": annealed, "faq": plain_faq}
 MAX_VERTICES = 2_000_000
 MAX_EDGES = 50_000_000
+MAX_RESTARTS = 10_000
 
 
 def match(
@@ -60,8 +63,8 @@ def match(
     if method not in METHODS:
         raise InputError(f"method must be {' or '.join(map(repr, METHODS))}, not {method!r}")
     for name, count in {"restarts": restarts, "threads": threads}.items():
-        if count is not None and not (isinstance(count, int | np.integer) and count > 0):
-            raise InputError(f"{name} must be a whole number from 1 up, not {count!r}")
+        if count is not None:
+            check_count(name, count, 1, MAX_RESTARTS)
     layers, notes = comparable_layers(a, b)
     first, second = layers[0]
     problem, order, rng = _shuffled_problem(layers, seed, known, similarity, start)
@@ -101,13 +104,18 @@ def match(
     )
 
 
-def find_mapping(a: GraphLike, b: GraphLike, restarts: int = 1, seed: Seed = None) -> np.ndarray:
-    """Return only the mapping of `match`, on one thread, which saves the work of confirming it."""
+def find_mapping(
+    a: GraphLike, b: GraphLike, restarts: int = 1, seed: Seed = None, abandoned: Event | None = None
+) -> np.ndarray:
+    """Return only the mapping of `match`, on one thread, which saves the work of confirming it.
+
+    Another thread can end the search with a `CancelledError`, by setting `abandoned`.
+    """
     layers, _ = comparable_layers(a, b)
     problem, order, rng = _shuffled_problem(layers, seed)
     mapping = np.full(layers[0][0].n, -1)
     if problem.size:
-        model, generators = Model(problem), rng.spawn(restarts)
+        model, generators = Model(problem, abandoned), rng.spawn(restarts)
         runs = (annealed(model, index, generators[index]) for index in range(restarts))
         best = exact_copy(model) or ranked(model, annealed, list(runs))[0]
         partners = order[best.mapping[: problem.size]]

@@ -59,7 +59,9 @@ def quadratic_assignment(
 
     def improved(start: np.ndarray) -> Assignment:
         mapping = tabu_search(flows, distances, start, moves, rng)
-        return Assignment(mapping, float(np.vdot(flows, distances.take(mapping, 0).take(mapping, 1))))
+        return Assignment(
+            mapping, float(np.vdot(flows, distances.take(mapping, 0).take(mapping, 1)))
+        )
 
     population: list[Assignment] = []
     arrivals: Counter[float] = Counter()

@@ -25,6 +25,10 @@ SCHEDULES = (
     Schedule(first_beta=0.1, contrast=30, steps=60, triangles=True),
     Schedule(first_beta=0.5, contrast=10, hub_damping=0.4, steps=60),
 )
+# With many neighbours each, the evidence varies little, so the first search has to end colder.
+# That is from a median degree of n / 5, held within this range.
+DENSE = (12, 40)
+DENSE_SCHEDULE = Schedule(steps=32, first_beta=0.6, last_beta=3, contrast=2)
 JITTER = 0.2
 # Degrees that vary less than this times a random graph's give the first search nothing to go by.
 REGULAR = 0.3
@@ -50,46 +54,36 @@ def best_run(
     rng: np.random.Generator,
 ) -> tuple[Run, Verdict]:
     """Return the best run by the problem's objective, and the verdict on it."""
-    problem = model.problem
-    cells = max(problem.n**2, 1)
-    # The swaps walk two steps out from each vertex, which is what dense graphs cost.
-    cost = max(cells, int((problem.supports[1].degrees ** 2).sum()) * len(model.views))
-    limit = restarts or int(np.clip(CELL_BUDGET // cost, 2, MAX_RUNS))
-    limit += limit % 2 * (restarts is None)
-    batch = limit if restarts or problem.n < TINY else 2
-    workers = min(threads or os.cpu_count() or 1, max(2, CELLS_AT_ONCE // cells))
-    generators, judge = rng.spawn(limit + 2), Judge(model)
+    judge = Judge(model)
     if method is annealed and (copy := exact_copy(model)):
         return copy, judge.verdict(copy, copy)
-    runs: list[Run] = []
-    pool = ThreadPoolExecutor(workers)
+    limit = restarts or _most_runs(model)
+    batch = limit if restarts or model.problem.n < TINY else 2
+    generators, runs = rng.spawn(limit + 2), list[Run]()
+    room = max(2, CELLS_AT_ONCE // model.problem.n**2)
+    pool = ThreadPoolExecutor(min(threads or os.cpu_count() or 1, room))
     try:
         checker = pool.submit(annealed, model, 1, generators[1]) if limit == 1 else None
         while True:
             indices = range(len(runs), len(runs) + batch)
             runs += pool.map(lambda index: method(model, index, generators[index]), indices)
             runs = ranked(model, method, runs)
-            leaders = [runs[0], checker.result()] if checker else runs[:2]
-            if _far_ahead(model, *leaders):
-                # The others failed, so a search from its roots has to confirm it instead.
-                schedule = replace(SCHEDULES[1], jitter=JITTER)
-                again = pool.submit(search, model, schedule, generators[-1], runs[0]).result()
-                leaders = [runs[0], again]
-                if method is annealed:
-                    leaders = ranked(model, method, leaders)
-                runs[0] = leaders[0]
-            verdict = judge.verdict(*leaders)
+            second = checker.result() if checker else runs[1]
+            runs[0], second = pool.submit(
+                _best_and_witness, model, method, runs[0], second, generators[-1]
+            ).result()
+            verdict = judge.verdict(runs[0], second)
             if len(runs) >= limit or (verdict.trust == 1 and verdict.agreement >= CONFIRMED):
                 return runs[0], verdict
     finally:
-        model.abandoned = True
-        pool.shutdown(cancel_futures=True)
+        model.abandoned.set()
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def ranked(model: Model, method: Method, runs: list[Run]) -> list[Run]:
-    """Sort the runs by the objective, best first."""
+    """Sort the runs by the objective, best first, and ties by their likelihood."""
     objective = model.problem.objective if method is plain_faq else model.objective()
-    return sorted(runs, key=lambda run: -objective(run.mapping))
+    return sorted(runs, key=lambda run: (-objective(run.mapping), -model.score(run.mapping)))
 
 
 def annealed(model: Model, index: int, rng: np.random.Generator) -> Run:
@@ -98,6 +92,8 @@ def annealed(model: Model, index: int, rng: np.random.Generator) -> Run:
         return plain_faq(model, index, rng)
     schedule = SCHEDULES[index % len(SCHEDULES)]
     degrees = [graph.degrees[graph.degrees > 0] for graph in model.problem.supports]
+    if index == 0 and all(len(d) and np.median(d) > np.clip(len(d) / 5, *DENSE) for d in degrees):
+        schedule = DENSE_SCHEDULE
     if index == 0 and any(len(d) and d.var() < REGULAR * d.mean() for d in degrees):
         schedule = replace(schedule, triangles=True)
     if index >= len(SCHEDULES):
@@ -130,6 +126,20 @@ def plain_faq(model: Model, index: int, rng: np.random.Generator) -> Run:
     return Run(mapping, sample_marginals(model, model.fit(mapping), mapping, rng), iterations)
 
 
-def _far_ahead(model: Model, best: Run, second: Run) -> bool:
+def _most_runs(model: Model) -> int:
+    """Return the even number of runs that the budget allows."""
+    # The swaps walk two steps out from each vertex, which is what dense graphs cost.
+    steps = int((model.problem.supports[1].degrees ** 2).sum()) * len(model.views)
+    runs = int(np.clip(CELL_BUDGET // max(model.problem.n**2, steps), 2, MAX_RUNS))
+    return runs + runs % 2
+
+
+def _best_and_witness(
+    model: Model, method: Method, best: Run, second: Run, rng: np.random.Generator
+) -> list[Run]:
+    """Return the two runs to judge. If only the best succeeded, one is regrown from it."""
     lead = model.score(best.mapping) > CLEAR_LEAD * model.score(second.mapping)
-    return lead and significance(model, best.mapping) > 1
+    if not (lead and significance(model, best.mapping) > 1):
+        return [best, second]
+    again = search(model, replace(SCHEDULES[1], jitter=JITTER), rng, best)
+    return ranked(model, method, [best, again]) if method is annealed else [best, again]

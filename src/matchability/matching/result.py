@@ -33,7 +33,7 @@ class Matching:
         return pd.DataFrame({"a": pd.Series(a, dtype=object), "b": pd.Series(b, dtype=object)})
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Alignment(Matching):
     """A matching, with how sure it is. Edge counts are over all layers, and leave out loops."""
 
@@ -45,7 +45,14 @@ class Alignment(Matching):
     lost: float  # the share of a's edges among matched vertices that b lacks
     added: float  # the share of a's other pairs that are edges of b
     notes: tuple[str, ...]  # what was ignored to make the graphs comparable
-    alternatives: sp.csr_array = field(repr=False)  # the probabilities of the likely pairs
+    alternatives: sp.csr_array  # the probabilities of the likely pairs
+
+    def __repr__(self) -> str:
+        return (
+            f"<Alignment: {'related' if self.related else 'not shown to be related'}, "
+            f"{(self.mapping >= 0).sum()} pairs, {(self.confidence >= 0.9).sum()} with confidence "
+            f"0.9 or more, {self.conserved_edges} edges conserved>"
+        )
 
     def to_frame(self) -> "pd.DataFrame":
         """Return `a`, `b` and `confidence`, a row for each vertex of `a`."""

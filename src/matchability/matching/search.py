@@ -9,10 +9,13 @@ from matchability.matching.likelihood import Model
 from matchability.matching.soft import Schedule
 from matchability.matching.swaps import Scores, sweep
 from matchability.matching.windows import Windows
+from matchability.overlap import conserved_degrees
 
 SAMPLES = 60
 # Real errors come in clusters, so a sample counts an edge's worth beyond this many nats by half.
 FULL_WORTH = 4.5
+# A search for better swaps may take this many times the steps of sampling.
+PATIENCE = 16.0
 GREEDY = np.full(4, np.inf)
 # Warm rounds carry a window's match out along the edges, and melt the chance matches in its way.
 SPREADING = np.concatenate([np.repeat([0.5, 0.7], 6), GREEDY])
@@ -38,7 +41,9 @@ def search(
     movable, betas = problem.known < 0, GREEDY if windows.whole else SPREADING
 
     def polished(mapping: np.ndarray) -> np.ndarray:
-        return sweep(*model.plain_sides, model.fit(mapping), mapping, movable, betas, rng)[-1]
+        return sweep(
+            *model.plain_sides, model.fit(mapping), mapping, movable, betas, PATIENCE, rng
+        )[-1]
 
     mapping = polished(
         windows.first_guess() if roots_of is None else windows.regrow(roots_of.mapping)
@@ -57,7 +62,7 @@ def search(
     if marginals[np.arange(problem.n), mapping].min() > 1 - 0.5 / SAMPLES:
         return Run(mapping, marginals, windows.steps)  # every sample is this permutation
     pull = (marginals + windows.likely / 2) * (4 * scores.base.mean())
-    mapping = sweep(*model.sides(pull), scores, mapping, movable, GREEDY, rng)[-1]
+    mapping = sweep(*model.sides(pull), scores, mapping, movable, GREEDY, PATIENCE, rng)[-1]
     return Run(mapping, marginals, windows.steps)
 
 
@@ -65,7 +70,23 @@ def sample_marginals(
     model: Model, scores: Scores, mapping: np.ndarray, rng: np.random.Generator
 ) -> sp.csr_array:
     """Return how often each pair occurs in permutations sampled from this one onwards."""
-    n, betas = model.problem.n, np.full(SAMPLES, min(1, (1 + FULL_WORTH / scores.base.max()) / 2))
-    samples = sweep(*model.plain_sides, scores, mapping, model.problem.known < 0, betas, rng)
+    n, betas = model.problem.n, np.full(SAMPLES, _sampling_beta(model, scores, mapping))
+    samples = sweep(*model.plain_sides, scores, mapping, model.problem.known < 0, betas, 1.0, rng)
     pairs = np.tile(np.arange(n), SAMPLES), samples.ravel()
     return sp.csr_array((np.full(samples.size, 1 / SAMPLES), pairs), shape=(n, n))
+
+
+def _sampling_beta(model: Model, scores: Scores, mapping: np.ndarray) -> float:
+    """Return how far the fitted likelihood is believed, from 0 to 1.
+
+    Where vertices lose edges more unevenly than independent errors would, as in a connectome, the
+    scores spread more widely too, by the root of Pearson's dispersion.
+    """
+    a, b = model.problem.supports
+    kept, dispersions = conserved_degrees(a, b, mapping), []
+    for degrees in (a.degrees, b.degrees[mapping]):
+        expected = degrees * (share := kept.sum() / max(degrees.sum(), 1))
+        squares = (kept - expected) ** 2 / np.maximum(expected * (1 - share), 1e-9)
+        dispersions.append(squares.sum() / max(np.count_nonzero(degrees), 1))
+    clustered = min(1, (1 + FULL_WORTH / scores.base.max()) / 2)
+    return clustered / max(min(dispersions), 1) ** 0.5

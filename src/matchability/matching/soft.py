@@ -21,6 +21,11 @@ from matchability.matching.soft_kernels import add_evidence, blend_balanced
 
 # S counts as settled once its rows' largest entries average this much.
 SETTLED = 0.97
+# A hub's evidence runs to hundreds of nats, and a scaling moves a potential by only a few, so all
+# hubs would crowd onto the largest. Until S takes shape, each column's potential therefore also
+# follows this share of its largest evidence.
+PRICE = 0.6
+TAKING_SHAPE = 0.4
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,7 @@ def soft_assignment(
         probabilities *= (1 - start.sum(axis=1, dtype=np.float32) / 2)[:, np.newaxis]
         probabilities[entries.row, entries.col] += entries.data / 2
     evidence, workspace = np.empty_like(probabilities), np.empty_like(probabilities)
-    potentials = np.zeros(columns, np.float32)
+    potentials, prices, certainty = np.zeros(columns, np.float32), np.float32(0), 0.0
     sides: list[tuple] = [
         (*_side(view.a, schedule), *_side(view.b, schedule), np.float32(view.share))
         for view in views
@@ -86,7 +91,11 @@ def soft_assignment(
             evidence[entries.row, entries.col] += entries.data
         for side in sides:
             add_evidence(evidence, probabilities, workspace, *side)
-        if blend_balanced(probabilities, evidence, beta, potentials) > SETTLED:
+        if certainty < TAKING_SHAPE:
+            earlier, prices = prices, PRICE * beta * evidence.max(axis=0)
+            potentials -= prices - earlier
+        certainty = blend_balanced(probabilities, evidence, beta, potentials)
+        if certainty > SETTLED:
             return probabilities, step
     return probabilities, schedule.steps
 

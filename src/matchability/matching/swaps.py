@@ -10,6 +10,11 @@ from matchability.compiled import kernel
 STRANGERS = 2
 # Swaps this many nats worse than the best one are never drawn.
 NEGLIGIBLE = 10.0
+# A visit is allowed this many steps for each edge of the vertex and its partner, within a range.
+STEPS_PER_EDGE = 64
+FEWEST_STEPS, MOST_STEPS = 512, 32_768
+# A vertex with thrice this many neighbours first asks only so many whether it should stay.
+POLLED = 40
 
 
 class Side(NamedTuple):
@@ -31,6 +36,10 @@ class Scores(NamedTuple):
     reverse: np.ndarray  # the kind that an edge has when seen from its other end
 
 
+# What each swap would gain, whether its vertex is listed, and the list.
+Tally = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+
 @kernel
 def sweep(
     a: Side,
@@ -39,6 +48,7 @@ def sweep(
     mapping: np.ndarray,
     movable: np.ndarray,
     betas: np.ndarray,
+    patience: float,
     rng: np.random.Generator,
 ) -> np.ndarray:
     """Visit every vertex once for each β, and return the permutation after each round.
@@ -46,6 +56,10 @@ def sweep(
     A visit draws among all swaps, with odds exp(β · gain), or takes the best if β is infinite. One
     walk two steps out from the vertex and from its partner gives every gain at once. A vertex far
     from any good swap rests until a neighbour moves, so settled regions cost nothing.
+
+    Beside hubs and in dense graphs that walk is long. A visit that passes its allowance is made
+    only in that share of the rounds, so that a round's time follows the edges. `patience`
+    multiplies the allowance of vertices that have edges left to gain.
     """
     n = len(mapping)
     mapping, inverse, identity = mapping.copy(), np.empty(n, np.int64), np.arange(n)
@@ -55,17 +69,25 @@ def sweep(
     for vertex in range(n):
         _book(a, b, scores, mapping, vertex, vertex, 0.5, 1.0, held, rest)
     gains, listed, partners = np.zeros(n), np.zeros(n, np.bool_), np.empty(n + 1, np.int64)
+    tally = gains, listed, partners
+    none = n - n  # literals would compile the callee again
+    one = none + 1
     history = np.empty((len(betas), n), np.int64)
-    none = n - n  # a literal 0 would compile the callee a second time
     for turn, beta in enumerate(betas):
         for vertex in range(n):
             rest[vertex] -= 1
             if rest[vertex] > 0 or not movable[vertex]:
                 continue
-            listed[vertex] = True
-            count = _gather(a, b, scores, vertex, mapping, inverse, gains, listed, partners, none)
             image = mapping[vertex]
-            count = _gather(b, a, scores, image, inverse, identity, gains, listed, partners, count)
+            share = _visiting_share(a, b, scores, mapping, inverse, vertex, held, patience)
+            if share < 1 and rng.random() >= share:
+                continue
+            if _clearly_stays(a, b, scores, vertex, mapping, inverse, tally, rng):
+                rest[vertex] = np.inf
+                continue
+            listed[vertex] = True
+            count = _gather(a, b, scores, vertex, mapping, inverse, tally, none, none, one)
+            count = _gather(b, a, scores, image, inverse, identity, tally, count, none, one)
             for edge in range(a.indptr[vertex], a.indptr[vertex + 1]):
                 # An edge between the two is held by both, and survives the swap, reversed.
                 other = a.indices[edge]
@@ -103,6 +125,58 @@ def sweep(
 
 
 @kernel
+def _visiting_share(
+    a: Side,
+    b: Side,
+    scores: Scores,
+    mapping: np.ndarray,
+    inverse: np.ndarray,
+    vertex: int,
+    held: np.ndarray,
+    patience: float,
+) -> float:
+    """Return a visit's allowance over the length of its walk."""
+    image, steps = mapping[vertex], 0
+    for edge in range(a.indptr[vertex], a.indptr[vertex + 1]):
+        steps += _degree(b.indptr, mapping[a.indices[edge]])
+    for edge in range(b.indptr[image], b.indptr[image + 1]):
+        steps += _degree(a.indptr, inverse[b.indices[edge]])
+    here, there = _degree(a.indptr, vertex), _degree(b.indptr, image)
+    allowance = min(max(STEPS_PER_EDGE * (here + there), FEWEST_STEPS), MOST_STEPS)
+    content = held[vertex] > (here - 0.5) * scores.base.sum()
+    return allowance * (1.0 if content else patience) / max(steps, 1)
+
+
+@kernel
+def _clearly_stays(
+    a: Side,
+    b: Side,
+    scores: Scores,
+    vertex: int,
+    mapping: np.ndarray,
+    inverse: np.ndarray,
+    tally: Tally,
+    rng: np.random.Generator,
+) -> bool:
+    """Whether a sample of a vertex's many neighbours puts its partner far ahead of any other.
+
+    A swap that gains all the same does so at its other vertex, whose own visit finds it.
+    """
+    stride = _degree(a.indptr, vertex) // POLLED
+    if stride < 3:
+        return False
+    gains, listed, partners = tally
+    offset = int(rng.random() * stride)
+    count = _gather(a, b, scores, vertex, mapping, inverse, tally, stride - stride, offset, stride)
+    own, rival = gains[vertex], 0.0
+    for other in partners[:count]:
+        if other != vertex:
+            rival = max(rival, gains[other])
+        gains[other], listed[other] = 0.0, False
+    return own - rival > NEGLIGIBLE + 2 * scores.base[0]
+
+
+@kernel
 def _gather(
     near: Side,
     far: Side,
@@ -110,24 +184,31 @@ def _gather(
     vertex: int,
     to_far: np.ndarray,
     owners: np.ndarray,
-    gains: np.ndarray,
-    listed: np.ndarray,
-    partners: np.ndarray,
+    tally: Tally,
     count: int,
+    offset: int,
+    stride: int,
 ) -> int:
     """Add to gains[owners[v]] what `vertex` would score if matched to v, for each v of `far`."""
-    indptr, indices, near_ranks, far_ranks = far.indptr, far.indices, near.ranks, far.ranks
-    plain, score = len(scores.base) == 1 and scores.slope[0] == 0, scores.base[0]
-    for edge in range(near.indptr[vertex], near.indptr[vertex + 1]):
+    gains, listed, partners = tally
+    indptr, indices, far_ranks = far.indptr, far.indices, far.ranks
+    plain = len(scores.base) == 1 and scores.slope[0] == 0
+    for edge in range(near.indptr[vertex] + offset, near.indptr[vertex + 1], stride):
         image = to_far[near.indices[edge]]
-        for match in range(indptr[image], indptr[image + 1]):
-            if not plain:
-                score = _score(near_ranks, far_ranks, scores, edge, match, True)
-            owner = owners[indices[match]]
-            gains[owner] += score
-            partners[count] = owner
-            count += not listed[owner]
-            listed[owner] = True
+        for kind in range(len(scores.base)):
+            rank, far_kind = near.ranks[edge, kind], np.uint64(scores.reverse[kind])
+            base, slope = scores.base[kind], scores.slope[kind]
+            if rank < 0:
+                continue
+            for match in range(np.uint64(indptr[image]), np.uint64(indptr[image + 1])):
+                owner, score = np.uint64(owners[np.uint32(indices[match])]), base
+                if not plain:
+                    far_rank = far_ranks[match, far_kind]
+                    score = (far_rank >= 0) * (base - slope * abs(rank - far_rank))
+                gains[owner] += score
+                partners[np.uint64(count)] = owner
+                count += not listed[owner]
+                listed[owner] = True
     for entry in range(near.bonus_indptr[vertex], near.bonus_indptr[vertex + 1]):
         owner = owners[near.bonus_indices[entry]]
         gains[owner] += near.bonuses[entry]
@@ -182,6 +263,11 @@ def _list(vertex: int, listed: np.ndarray, partners: np.ndarray, count: int) -> 
     count += not listed[vertex]
     listed[vertex] = True
     return count
+
+
+@kernel
+def _degree(indptr: np.ndarray, row: int) -> int:
+    return indptr[row + 1] - indptr[row]
 
 
 @kernel

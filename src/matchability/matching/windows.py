@@ -11,7 +11,7 @@ from matchability.graph import Graph
 from matchability.matching.assignment import assign
 from matchability.matching.likelihood import Model
 from matchability.matching.soft import Schedule, soft_assignment
-from matchability.overlap import edge_images
+from matchability.overlap import conserved_degrees
 
 WHOLE_CELLS = 10_200**2
 WINDOW = 6000
@@ -127,7 +127,7 @@ class Windows:
 
 def _explained(a: Graph, b: Graph, mapping: np.ndarray) -> np.ndarray:
     """Return the share of the edges at and around each vertex that both graphs have."""
-    kept = np.bincount(a.sources[edge_images(a, b, mapping) >= 0], minlength=a.n)
+    kept = conserved_degrees(a, b, mapping)
     share = kept / np.maximum(a.degrees + b.degrees[mapping] - kept, 1)
     for _ in range(2):
         share = (share + a.adjacency @ share / np.maximum(a.degrees, 1)) / 2

@@ -47,7 +47,7 @@ def _own_source(name: object, entry: str | dict, paper: dict) -> dict[str, Any]:
 
     if "url" in source:
         source["sha256"] = source["sha256"].lower()
-        file = source.get("file") or PurePosixPath(unquote(urlsplit(source["url"]).path)).name
+        file = source.get("file") or _file_name(key, source["url"])
         source["file"] = re.sub(r"[^\w.-]+|^\.*$", "_", file)
     elif "://" in source["path"]:
         raise InputError(f"{key}: a URL needs a checksum, as in {{url: ..., sha256: ...}}")
@@ -57,3 +57,10 @@ def _own_source(name: object, entry: str | dict, paper: dict) -> dict[str, Any]:
             raise InputError(f"{key}: {path} is not a file that can be read")
         source["file"] = path.name
     return source
+
+
+def _file_name(key: str, url: str) -> str:
+    try:
+        return PurePosixPath(unquote(urlsplit(url).path)).name
+    except ValueError as error:
+        raise InputError(f"{key}.url: {error}") from None
