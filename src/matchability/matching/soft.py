@@ -26,6 +26,8 @@ SETTLED = 0.97
 # follows this share of its largest evidence.
 PRICE = 0.6
 TAKING_SHAPE = 0.4
+# Before the first step, up to this many balancings run, until one moves less than so many nats.
+REHEARSALS, NEAR = 10, 5.0
 
 
 @dataclass(frozen=True)
@@ -94,10 +96,23 @@ def soft_assignment(
         if certainty < TAKING_SHAPE:
             earlier, prices = prices, PRICE * beta * evidence.max(axis=0)
             potentials -= prices - earlier
+        if step == 1:
+            _rehearse(evidence, beta, potentials, workspace)
         certainty = blend_balanced(probabilities, evidence, beta, potentials)
         if certainty > SETTLED:
             return probabilities, step
     return probabilities, schedule.steps
+
+
+def _rehearse(
+    evidence: np.ndarray, beta: float, potentials: np.ndarray, workspace: np.ndarray
+) -> None:
+    """Bring the potentials near their goal. An unbalanced first step sends the search astray."""
+    for _ in range(REHEARSALS):
+        workspace[:], earlier = evidence, potentials.copy()
+        blend_balanced(workspace, workspace, beta, potentials)
+        if np.ptp(potentials - earlier) < NEAR:
+            return
 
 
 def _side(adjacency: sp.csr_array, schedule: Schedule) -> tuple[np.ndarray, ...]:
