@@ -47,11 +47,11 @@ def maximum_likelihood(n):
 
 
 LIMITS = {
-    "`corrupt`, added edges": (500_000_000, corrupt),
-    "`faq`, vertices": (50_000, faq),
-    "`exact_match`, vertices": (40, exact_match),
-    "`maximum_likelihood` with rates by block, vertices": (5000, maximum_likelihood),
-    "`quadratic_assignment`, rows": (5000, quadratic_assignment),
-    "`match`, vertices": (2_000_000, lambda n: match(n, 4 * n)),
-    "`match`, edges": (50_000_000, lambda m: match(500_000, m)),
+    "corrupt: added edges": (500_000_000, corrupt),
+    "faq: vertices": (50_000, faq),
+    "exact_match: vertices": (40, exact_match),
+    "maximum_likelihood with rates by block: vertices": (5000, maximum_likelihood),
+    "quadratic_assignment: rows": (5000, quadratic_assignment),
+    "match: vertices": (2_000_000, lambda n: match(n, 4 * n)),
+    "match: edges": (50_000_000, lambda m: match(500_000, m)),
 }

@@ -47,10 +47,10 @@ LIMITS = {
         100,
         lambda m: models.newman_watts(MILLION, 1, (m - 1) * MILLION / pairs(MILLION), seed=1),
     ),
-    "gnm: million edges": (20, lambda m: models.gnm(MILLION, m, seed=1)),
-    "watts_strogatz: million edges": (20, lambda m: models.watts_strogatz(MILLION, m, 0.1, 1)),
+    "gnm: million edges": (100, lambda m: models.gnm(MILLION, m, seed=1)),
+    "watts_strogatz: million edges": (100, lambda m: models.watts_strogatz(MILLION, m, 0.1, 1)),
     "preferential_attachment: million edges": (
-        20,
+        100,
         lambda m: models.preferential_attachment(MILLION, m, seed=1),
     ),
     "random_regular: 100,000 edges": (20, lambda m: models.random_regular(100_000, 2 * m, 1)),

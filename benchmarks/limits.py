@@ -11,12 +11,14 @@ import time
 from contextlib import chdir
 from functools import partial
 
+import limit_cases
+import limit_cases_graphons
 from isolated import isolated
-from limit_cases import LIMITS
 
 from matchability import InputError
 
 SECONDS, GIGABYTES = 900, 16
+LIMITS = limit_cases.LIMITS | limit_cases_graphons.LIMITS
 
 
 def attempt(run, size):

@@ -74,3 +74,19 @@ def test_each_pair_of_a_block_model_is_drawn_at_its_rate():
     drawn = [models.block_model(blocks, table, rng).adjacency.toarray() for _ in range(1000)]
     wanted = table[blocks][:, blocks] * (1 - np.eye(7))
     assert (abs(np.mean(drawn, axis=0) - wanted) <= 4 * np.sqrt(wanted * (1 - wanted) / 1000)).all()
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        models.gnp(60, 0.3, seed=1),
+        models.gnm(60, 5, seed=1),
+        models.watts_strogatz(60, 5, 0.9, seed=1),
+        models.preferential_attachment(60, 5, 10, seed=1),
+        models.random_regular(60, 5, seed=1),
+    ],
+)
+def test_rows_taken_from_igraph_are_sorted_and_simple(graph):
+    rebuilt = type(graph).from_edges(graph.n, graph.edges())
+    assert graph.indices.tolist() == rebuilt.indices.tolist()
+    assert graph.indptr.tolist() == rebuilt.indptr.tolist()

@@ -24,8 +24,6 @@ from matchability.graph import Graph
 from matchability.seeding import Seed, generator
 
 MAX_VERTICES = MAX_EDGES = 100_000_000
-# igraph hands over each edge as a tuple, of 150 bytes with its copies.
-MAX_IGRAPH_EDGES = 20_000_000
 MAX_SWITCHED_EDGES = 2_000_000
 _IGRAPH_GENERATOR = threading.Lock()
 
@@ -38,8 +36,7 @@ def gnp(n: int, probability: float, seed: Seed = None) -> Graph:
     """
     n = check_count("n", n, 1, MAX_VERTICES)
     probability = check_number("probability", probability, 0, 1)
-    if probability * n * (n - 1) / 2 > MAX_IGRAPH_EDGES:
-        return bernoulli(n, probability, seed)
+    check_edges(probability * n * (n - 1) / 2)
     return _draw(seed, igraph.Graph.Erdos_Renyi, n=n, p=probability)
 
 
@@ -51,7 +48,7 @@ def gnm(n: int, edges_per_vertex: float, seed: Seed = None) -> Graph:
     """
     n = check_count("n", n, 1, MAX_VERTICES)
     edges_per_vertex = check_number("edges_per_vertex", edges_per_vertex, 0, (n - 1) / 2)
-    check_edges(edges_per_vertex * n, MAX_IGRAPH_EDGES)
+    check_edges(edges_per_vertex * n)
     return _draw(seed, igraph.Graph.Erdos_Renyi, n=n, m=round(edges_per_vertex * n))
 
 
@@ -66,7 +63,7 @@ def watts_strogatz(n: int, neighbours: int, rewiring: float, seed: Seed = None) 
     n = check_count("n", n, 3, MAX_VERTICES)
     neighbours = check_count("neighbours", neighbours, 1, (n - 1) // 2)
     rewiring = check_number("rewiring", rewiring, 0, 1)
-    check_edges(neighbours * n, MAX_IGRAPH_EDGES)
+    check_edges(neighbours * n)
     # igraph never returns if its jump to the next rewired end overflows.
     rewiring *= rewiring > 1e-17
     return _draw(seed, igraph.Graph.Watts_Strogatz, dim=1, size=n, nei=neighbours, p=rewiring)
@@ -85,7 +82,7 @@ def preferential_attachment(
     n = check_count("n", n, 2, MAX_VERTICES)
     edges_per_vertex = check_count("edges_per_vertex", edges_per_vertex, 1, n - 1)
     power = check_number("power", power, 0, 10)
-    check_edges(edges_per_vertex * n, MAX_IGRAPH_EDGES)
+    check_edges(edges_per_vertex * n)
     return _draw(seed, igraph.Graph.Barabasi, n=n, m=edges_per_vertex, power=power, zero_appeal=0)
 
 
@@ -248,8 +245,12 @@ def _draw(seed: Seed, model: Callable[..., igraph.Graph], **arguments: Any) -> G
             drawn = model(**arguments)
         finally:
             igraph.set_random_number_generator(random)
-    ends = np.fromiter(chain.from_iterable(drawn.get_edgelist()), np.int32, 2 * drawn.ecount())
-    return Graph.from_ends(drawn.vcount(), ends[::2], ends[1::2])
+    drawn = drawn if drawn.is_simple() else drawn.simplify()
+    # The rows come sorted, and one at a time. The edge list would be 150 bytes of tuple an edge.
+    vertices = range(drawn.vcount())
+    rows = chain.from_iterable(map(drawn.neighbors, vertices))
+    indices = np.fromiter(rows, np.int32, 2 * drawn.ecount())
+    return Graph(np.append(0, np.cumsum(drawn.degree())), indices, None, vertices)
 
 
 def check_edges(edges: float, limit: int = MAX_EDGES) -> None:
