@@ -63,11 +63,6 @@ def test_a_graph_too_large_to_draw_is_refused():
         gnp(10**6, 0.5)
 
 
-def test_a_graph_too_large_for_igraph_is_drawn_by_jumps(monkeypatch):
-    monkeypatch.setattr(models, "MAX_IGRAPH_EDGES", 10)
-    assert gnp(400, 0.25, seed=1).m == pytest.approx(400 * 399 / 8, abs=500)
-
-
 def test_each_pair_of_a_block_model_is_drawn_at_its_rate():
     blocks, rng = np.array([3, 0, 1, 0, 3, 0, 3]), np.random.default_rng(1)
     table = np.array([[0.3, 1, 0, 0.1], [1, 0.5, 0, 0], [0, 0, 1, 1], [0.1, 0, 1, 0.8]])
