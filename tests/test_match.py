@@ -1,3 +1,6 @@
+from concurrent.futures import CancelledError
+from threading import Event
+
 import igraph
 import networkx as nx
 import numpy as np
@@ -11,7 +14,7 @@ from scipy.stats import mannwhitneyu
 
 import matchability as mt
 from matchability import models
-from matchability.matching import windows
+from matchability.matching import search, windows
 from matchability.matching.match import find_mapping
 
 
@@ -268,8 +271,7 @@ def test_candidates_list_both_twins():
 
 
 def test_a_graph_larger_than_the_window_is_matched(monkeypatch):
-    monkeypatch.setattr(windows, "WHOLE_CELLS", 0)
-    monkeypatch.setattr(windows, "WINDOW", 500)
+    monkeypatch.setattr(search, "WHOLE_CELLS", 0)
     a = models.preferential_attachment(2500, edges_per_vertex=5, power=1, seed=1)
     b, truth = mt.corrupt(a, lost=0.05, seed=2)
     assert (mt.match(a, b, seed=3).mapping == truth).mean() > 0.99
@@ -371,3 +373,50 @@ def test_an_exact_copy_with_thousands_of_twins_needs_no_search():
     a = mt.Graph.from_edges(20_000, small_parts)
     result = mt.match(a, mt.corrupt(a, seed=1)[0], seed=1)
     assert (result.disagreements, result.iterations) == (0, 0)
+
+
+@pytest.mark.parametrize("seed", [3, 4])
+def test_giant_hubs_do_not_crowd_onto_the_largest(seed):
+    a = models.preferential_attachment(500, 3, 1.5, seed=seed)
+    b, truth = mt.corrupt(a, lost=0.05, seed=2)
+    hubs = np.argsort(-a.degrees)[:6]
+    assert list(find_mapping(a, b, seed=1)[hubs]) == list(truth[hubs])
+
+
+def test_a_dense_graph_is_matched_under_heavy_noise():
+    a = models.gnp(300, 0.3, seed=1)
+    b, truth = mt.corrupt(a, lost=0.2, seed=2)
+    assert list(find_mapping(a, b, seed=1)) == list(truth)
+
+
+@pytest.mark.parametrize(
+    "a", [models.gnm(12_000, 5, seed=1), models.watts_strogatz(12_000, 5, 0.1, seed=1)], ids=repr
+)
+def test_a_large_graph_without_hubs_is_grown(a, monkeypatch):
+    monkeypatch.setattr(windows, "WINDOW", (600, 1200))
+    b, truth = mt.corrupt(a, lost=0.1, seed=2)
+    assert (find_mapping(a, b, seed=3) == truth).mean() > 0.99
+
+
+def test_known_pairs_hold_through_growth_even_if_wrong():
+    a = models.gnm(700, 5, seed=1)
+    b, truth = mt.corrupt(a, lost=0.1, seed=2)
+    known = np.column_stack([np.arange(20), np.roll(truth[:20], 1)])
+    mapping = mt.match(a, b, known, seed=3).mapping
+    assert list(mapping[:20]) == list(known[:, 1])
+    assert (mapping == truth)[20:].mean() > 0.98
+
+
+@pytest.mark.parametrize("a", [nx.empty_graph(700), nx.cycle_graph(700), nx.star_graph(300)])
+def test_windows_give_a_valid_matching_of_graphs_without_signatures(a, monkeypatch):
+    monkeypatch.setattr(search, "WHOLE_CELLS", 0)
+    result = mt.match(a, nx.path_graph(720), restarts=2, seed=1)
+    assert len(set(result.mapping)) == len(a)
+    assert result.confidence.max() < 0.5
+
+
+def test_a_search_ends_when_it_is_abandoned():
+    a, b, _ = noisy_pair()
+    (abandoned := Event()).set()
+    with pytest.raises(CancelledError):
+        find_mapping(a, b, abandoned=abandoned)

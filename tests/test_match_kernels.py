@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import matchability as mt
 from matchability.matching.likelihood import Model
 from matchability.matching.problem import comparable_layers, pose
+from matchability.matching.signatures import signatures
 from matchability.matching.soft import Schedule, _side
 from matchability.matching.soft_kernels import add_evidence, blend_balanced
 from matchability.matching.swaps import sweep
@@ -89,3 +90,10 @@ def test_small_quadratic_assignments_are_solved_exactly(n, seed):
 def test_bad_cost_matrices_name_the_cause(flow, cause):
     with pytest.raises(mt.InputError, match=cause):
         mt.quadratic_assignment(flow, np.eye(2))
+
+
+@given(st.integers(200, 300), st.floats(0.02, 0.1), st.integers(0, 999))
+def test_signatures_follow_their_vertices_through_a_shuffle(n, density, seed):
+    a = mt.models.gnp(n, density, seed=seed)
+    b, truth = mt.corrupt(a, seed=seed)
+    np.testing.assert_allclose(signatures(b)[truth], signatures(a), atol=0.05)

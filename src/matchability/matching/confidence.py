@@ -22,7 +22,7 @@ from matchability.matching.significance import look_alike_ratio, significance
 SIGNIFICANCE = (0.87, 1.0)
 AGREEMENT = (0.45, 0.8)
 # And it falls across this one, which unrelated graphs with one geometry exceed.
-LOOK_ALIKE_RATIO = (1.05, 1.35)
+LOOK_ALIKE_RATIO = (1.3, 1.7)
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,7 @@ from scipy.special import rel_entr
 from matchability.graph import Graph
 from matchability.matching.objective import Objective
 from matchability.matching.problem import Problem
+from matchability.matching.signatures import signatures
 from matchability.matching.soft import View
 from matchability.matching.swaps import Scores, Side
 from matchability.overlap import disagreements, edge_images, overlap, pair_table
@@ -56,6 +57,12 @@ class Model:
         """The edges in many triangles, which tell vertices apart where degrees do not."""
         a, b = map(_in_many_triangles, self.problem.supports)
         return View(a, b, TRIANGLE_SHARE)
+
+    @cached_property
+    def signatures(self) -> tuple[np.ndarray, np.ndarray]:
+        """What can be said of each graph's vertices without any matching."""
+        a, b = map(signatures, self.problem.supports)
+        return (a, b) if a.shape == b.shape else (a[:, :0], b[:, :0])
 
     def stop_if_abandoned(self) -> None:
         """End a search on another thread, which Ctrl-C does not reach."""

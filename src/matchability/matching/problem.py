@@ -31,6 +31,12 @@ class Problem:
         """The number of vertices, padding included."""
         return len(self.known)
 
+    @property
+    def open_cells(self) -> int:
+        """The number of pairs that a matrix of probabilities would have to hold."""
+        given = int(np.count_nonzero(self.known >= 0))
+        return (self.size - given) * (self.n - given)
+
     @cached_property
     def loopless(self) -> list[tuple[Graph, Graph]]:
         """The layers without their loops."""

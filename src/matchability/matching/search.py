@@ -6,11 +6,16 @@ import numpy as np
 import scipy.sparse as sp
 
 from matchability.matching.likelihood import Model
+from matchability.matching.significance import significance
 from matchability.matching.soft import Schedule
 from matchability.matching.swaps import Scores, sweep
 from matchability.matching.windows import Windows
 from matchability.overlap import conserved_degrees
 
+# Windows are tried on well-connected graphs past the first size, and on most past the second.
+SMALL_CELLS, MIDDLING_CELLS = 500**2, 3000**2
+WHOLE_CELLS = 10_200**2
+MOST_GROWN_EDGES = 60  # for each vertex of a weighted or directed graph
 SAMPLES = 60
 # Real errors come in clusters, so a sample counts an edge's worth beyond this many nats by half.
 FULL_WORTH = 4.5
@@ -37,17 +42,59 @@ def search(
 
     The search starts from nothing, or from the best explained part of another run.
     """
-    problem, windows = model.problem, Windows(model, schedule, rng)
-    movable, betas = problem.known < 0, GREEDY if windows.whole else SPREADING
+    problem = model.problem
+    windows, mapping = _first_guess(model, schedule, rng, roots_of)
+    mapping = _improved(model, windows, mapping, rng)
+    scores, movable = model.fit(mapping), problem.known < 0
+    marginals = sample_marginals(model, scores, mapping, rng)
+    if marginals[np.arange(problem.n), mapping].min() > 1 - 0.5 / SAMPLES:
+        return Run(mapping, marginals, windows.steps)  # every sample is this permutation
+    pull = (marginals + windows.likely / 2) * (4 * scores.base.mean())
+    mapping = sweep(*model.sides(pull), scores, mapping, movable, GREEDY, PATIENCE, rng)[-1]
+    return Run(mapping, marginals, windows.steps)
+
+
+def _first_guess(
+    model: Model, schedule: Schedule, rng: np.random.Generator, roots_of: Run | None
+) -> tuple[Windows, np.ndarray]:
+    """Try windows, which are far faster, and then the whole matrix, which stands more noise."""
+
+    def attempt(whole: bool) -> tuple[Windows, np.ndarray]:
+        windows = Windows(model, schedule, whole, rng)
+        return windows, windows.regrow(roots_of.mapping) if roots_of else windows.first_guess()
+
+    if model.problem.open_cells > WHOLE_CELLS:
+        return attempt(whole=False)
+    if _suits_windows(model):
+        windows, mapping = attempt(whole=False)
+        if significance(model, mapping) > 1:
+            return windows, mapping
+    return attempt(whole=True)
+
+
+def _suits_windows(model: Model) -> bool:
+    """Growth goes by the bare edges: it wastes hints and weights, and misses small components."""
+    problem, a = model.problem, model.problem.supports[0]
+    if problem.similarity is not None or problem.start is not None:
+        return False
+    plain = len(model.views) == 1
+    if problem.open_cells > MIDDLING_CELLS:
+        return plain or a.m < MOST_GROWN_EDGES * a.n
+    return plain and problem.open_cells > SMALL_CELLS and bool(np.mean(a.degrees < 3) < 0.03)
+
+
+def _improved(
+    model: Model, windows: Windows, mapping: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """Polish, then regrow for as long as that gains."""
+    movable, betas = model.problem.known < 0, GREEDY if windows.whole else SPREADING
 
     def polished(mapping: np.ndarray) -> np.ndarray:
         return sweep(
             *model.plain_sides, model.fit(mapping), mapping, movable, betas, PATIENCE, rng
         )[-1]
 
-    mapping = polished(
-        windows.first_guess() if roots_of is None else windows.regrow(roots_of.mapping)
-    )
+    mapping = polished(mapping)
     for _ in range(windows.regrowths):
         if model.is_perfect(mapping):
             break
@@ -57,13 +104,7 @@ def search(
             mapping = regrown
         if after - before <= 1e-3 * abs(before):
             break
-    scores = model.fit(mapping)
-    marginals = sample_marginals(model, scores, mapping, rng)
-    if marginals[np.arange(problem.n), mapping].min() > 1 - 0.5 / SAMPLES:
-        return Run(mapping, marginals, windows.steps)  # every sample is this permutation
-    pull = (marginals + windows.likely / 2) * (4 * scores.base.mean())
-    mapping = sweep(*model.sides(pull), scores, mapping, movable, GREEDY, PATIENCE, rng)[-1]
-    return Run(mapping, marginals, windows.steps)
+    return mapping
 
 
 def sample_marginals(

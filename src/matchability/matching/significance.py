@@ -10,6 +10,8 @@ from matchability.overlap import disagreements, edge_images
 
 # The shares of edges that might be copied, of which the likeliest is taken.
 COPIED_SHARES = np.append(np.linspace(0, 0.975, 40), 0.999)
+# The best of all mappings brings partners closer by luck, by about this share over √n.
+LUCK = 1.7
 
 
 def significance(model: Model, mapping: np.ndarray) -> float:
@@ -52,7 +54,7 @@ def look_alike_ratio(model: Model, mapping: np.ndarray) -> float:
             images = np.arange(problem.size)
             matched = view.restricted(images, mapping[images])
             a, b = (Graph.from_matrix(matrix).simple() for matrix in (matched.a, matched.b))
-        apart = 2 * disagreements(a, b, images)
+        apart = 2 * disagreements(a, b, images) * (1 + LUCK / a.n**0.5)
         for graph in (a, b) if a.m and b.m else ():
             least = min(least, apart / max(1, look_alikes(graph).distance.sum()))
             if least < 1:

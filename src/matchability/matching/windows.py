@@ -1,7 +1,8 @@
 """Apply the soft assignment to graphs of any size, through a window of bounded memory.
 
-Small graphs fit the window whole. In large ones it first holds the vertices of highest degree, and
-later those that the current mapping explains worst, with the well explained as known pairs.
+Small graphs fit the window whole. In large ones it first holds the vertices of highest degree, from
+which the match grows outwards. Later it holds those that the current mapping explains worst, with
+the well explained as known pairs.
 """
 
 import numpy as np
@@ -9,12 +10,14 @@ import scipy.sparse as sp
 
 from matchability.graph import Graph
 from matchability.matching.assignment import assign
+from matchability.matching.growth import grow
 from matchability.matching.likelihood import Model
 from matchability.matching.soft import Schedule, soft_assignment
 from matchability.overlap import conserved_degrees
 
-WHOLE_CELLS = 10_200**2
-WINDOW = 6000
+# A window holds this share of the vertices, within these bounds.
+WINDOW_SHARE = 0.3
+WINDOW = (600, 4000)
 # A search regrows its answer up to four times, within this many cells in all.
 REGROWTH_CELLS = 210_000_000
 # The share of the vertices, best explained first, that a mapping is regrown from.
@@ -26,15 +29,17 @@ LEAST_PROBABILITY = 0.05
 class Windows:
     """The soft assignments of one search. `likely` holds the latest probabilities of each row."""
 
-    def __init__(self, model: Model, schedule: Schedule, rng: np.random.Generator) -> None:
-        self.model, self.schedule, self.rng = model, schedule, rng
+    def __init__(
+        self, model: Model, schedule: Schedule, whole: bool, rng: np.random.Generator
+    ) -> None:
+        self.model, self.schedule, self.whole, self.rng = model, schedule, whole, rng
         problem = model.problem
         self._open_rows, self._open_columns = problem.unknown()
         self._rows = self._open_rows[self._open_rows < problem.size]
-        self.whole = len(self._rows) * len(self._open_columns) <= WHOLE_CELLS
+        self._size = int(np.clip(WINDOW_SHARE * problem.n, *WINDOW))
         self.likely, self.steps = sp.csr_array((problem.n, problem.n)), 0
         self._visits = np.zeros(problem.n)
-        cells = len(self._rows) * len(self._open_columns) if self.whole else WINDOW**2
+        cells = problem.open_cells if whole else self._size**2
         self.regrowths = int(np.clip(REGROWTH_CELLS // max(cells, 1), 1, 4))
 
     def first_guess(self) -> np.ndarray:
@@ -44,9 +49,12 @@ class Windows:
         mapping[self._open_rows] = self.rng.permutation(columns)
         if not self.whole:
             a, b = problem.supports
-            rows = _highest(rows, a.degrees, WINDOW // 2)
-            columns = _highest(columns, b.degrees, (WINDOW // 2) ** 2 // len(rows))
-        return self._solve(rows, columns, mapping, problem.known >= 0, problem.start)
+            rows = _highest(rows, a.degrees, self._size // 2)
+            columns = _highest(columns, b.degrees, (self._size // 2) ** 2 // len(rows))
+        mapping = self._solve(rows, columns, mapping, problem.known >= 0, problem.start)
+        if self.whole:
+            return mapping
+        return grow(a, b, self.model.signatures, mapping, rows, problem.known)
 
     def regrow(self, mapping: np.ndarray) -> np.ndarray:
         """Solve again, with the best explained vertices as known pairs.
@@ -63,7 +71,7 @@ class Windows:
             columns = np.setdiff1d(self._open_columns, mapping[roots])
             return self._solve(np.setdiff1d(self._rows, roots), columns, mapping, trusted, None)
         doubt = 1 - explained / max(explained[roots].mean(), 1e-9)
-        rows = _highest(self._rows, doubt * np.sqrt(a.degrees) / 3**self._visits, WINDOW)
+        rows = _highest(self._rows, doubt * np.sqrt(a.degrees) / 3**self._visits, self._size)
         self._visits[rows] += 1
         trusted |= doubt < 0.4
         trusted[rows] = False
@@ -118,8 +126,7 @@ class Windows:
             near = view.a[rows][:, anchors] * np.float32(view.share * worth)
             evidence += (near @ view.b[columns][:, mapping[anchors]].T).toarray()
         if not self.whole:
-            a, b = model.problem.supports
-            first, second = _degree_profiles(a)[rows], _degree_profiles(b)[columns]
+            first, second = model.signatures[0][rows], model.signatures[1][columns]
             # Minus the squared distance, less a term that is the same throughout a row.
             evidence += 2 * first @ second.T - (second**2).sum(axis=1)
         return evidence
@@ -136,9 +143,3 @@ def _explained(a: Graph, b: Graph, mapping: np.ndarray) -> np.ndarray:
 
 def _highest(vertices: np.ndarray, priority: np.ndarray, count: int) -> np.ndarray:
     return np.sort(vertices[np.argsort(-priority[vertices], kind="stable")[:count]])
-
-
-def _degree_profiles(graph: Graph) -> np.ndarray:
-    """Return the square roots of each vertex's numbers of neighbours above 12 degree quantiles."""
-    levels = np.quantile(np.append(graph.degrees[graph.indices], 0), np.arange(12) / 12)
-    return np.sqrt(graph.adjacency @ (graph.degrees[:, np.newaxis] >= levels), dtype=np.float32)
