@@ -97,3 +97,10 @@ def test_signatures_follow_their_vertices_through_a_shuffle(n, density, seed):
     a = mt.models.gnp(n, density, seed=seed)
     b, truth = mt.corrupt(a, seed=seed)
     np.testing.assert_allclose(signatures(b)[truth], signatures(a), atol=0.05)
+
+
+def test_the_score_of_a_large_exact_copy_is_its_entropy():
+    a = mt.models.ring_lattice(200_000, 2)
+    pairs = a.n * (a.n - 1) / 2
+    entropy = a.m * np.log(pairs / a.m) - (pairs - a.m) * np.log1p(-a.m / pairs)
+    assert Model(pose([(a, a)], None, None, None)).score(np.arange(a.n)) == pytest.approx(entropy)

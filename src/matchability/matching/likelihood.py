@@ -97,7 +97,7 @@ class Model:
         """Estimate what a conserved edge of each layer is worth, if this mapping is right."""
         bases, slopes = [], []
         for a, b in self.layers:
-            table = pair_table(a, b, mapping, self.problem.size)
+            table = self._table(a, b, mapping)
             (neither, only_b), (only_a, both) = table + 1
             slope, offset, _ = weight_agreement(a, b, mapping)
             bases.append(max(np.log(both * neither / (only_a * only_b)), 0.5) + offset)
@@ -119,12 +119,16 @@ class Model:
         """Return the mapping's log likelihood ratio against independence, at its own best rates."""
         total = self.bonus_of(mapping)
         for a, b in self.layers:
-            table = pair_table(a, b, mapping, self.problem.size)
+            table = self._table(a, b, mapping)
             independent = np.outer(table.sum(axis=1), table.sum(axis=0)) / max(table.sum(), 1)
             if table[1, 1] > independent[1, 1]:
                 total += rel_entr(table, independent).sum()
             total += table[1, 1] * weight_agreement(a, b, mapping)[2]
         return total
+
+    def _table(self, a: Graph, b: Graph, mapping: np.ndarray) -> np.ndarray:
+        # Products of these counts pass 2⁶³ at 80,000 vertices.
+        return pair_table(a, b, mapping, self.problem.size).astype(float)
 
     def bonus_of(self, mapping: np.ndarray) -> float:
         """Return the sum of the matched pairs' similarities, in nats."""
