@@ -14,8 +14,12 @@ def with_hubs(n, m):
     return mt.Graph.from_edges(n, edges[rng.choice(len(edges), m, replace=False)])
 
 
-def match(n, m):
-    a = with_hubs(n, m)
+def small_world(m):
+    a = models.watts_strogatz(1_000_000, -(-m // 1_000_000), 0.1, seed=1)
+    return mt.Graph.from_edges(a.n, a.edges()[:m])
+
+
+def match(a):
     mt.match(a, mt.corrupt(a, lost=0.02, seed=2)[0], seed=3)
 
 
@@ -52,6 +56,6 @@ LIMITS = {
     "exact_match: vertices": (40, exact_match),
     "maximum_likelihood with rates by block: vertices": (5000, maximum_likelihood),
     "quadratic_assignment: rows": (5000, quadratic_assignment),
-    "match: vertices": (2_000_000, lambda n: match(n, 4 * n)),
-    "match: edges": (50_000_000, lambda m: match(500_000, m)),
+    "match: vertices": (2_000_000, lambda n: match(with_hubs(n, 4 * n))),
+    "match: edges": (50_000_000, lambda m: match(small_world(m))),
 }

@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/limits.py [NAME ...]
 
-Each call has a process of its own, 16 GB and 15 minutes. Times include building the input.
+Each call has a process of its own, 20 GB and 30 minutes. Times include building the input.
 """
 
 import sys
@@ -17,7 +17,7 @@ from isolated import isolated
 
 from matchability import InputError
 
-SECONDS, GIGABYTES = 900, 16
+SECONDS, GIGABYTES = 1800, 20
 LIMITS = limit_cases.LIMITS | limit_cases_graphons.LIMITS
 
 

@@ -14,6 +14,7 @@ from matchability.feasibility.exact_means import expected_disagreements
 from matchability.feasibility.worst_case import (
     disjoint_swaps,
     look_alikes,
+    mean_look_alike_distance,
     worst_shuffles,
     worst_swap,
 )
@@ -138,3 +139,9 @@ def test_the_worst_swap_of_the_political_blogs(public_data):
 def test_bad_input_is_named(function, graph, ks, message):
     with pytest.raises(mt.InputError, match=message):
         function(graph, ks)
+
+
+def test_a_sample_gives_the_mean_look_alike_distance():
+    graph = mt.models.preferential_attachment(20_000, 3, seed=1)
+    exact = look_alikes(graph)["distance"].mean()
+    assert mean_look_alike_distance(graph) == pytest.approx(exact, rel=0.05)

@@ -21,6 +21,7 @@ from matchability.seeding import Seed, derive_seed, generator
 from matchability.simple import as_simple_graph
 
 MAX_MOVES = 10_000_000
+SAMPLED = 4000
 
 
 def look_alikes(a: GraphLike) -> pd.DataFrame:
@@ -40,6 +41,11 @@ def look_alikes(a: GraphLike) -> pd.DataFrame:
     ranked = _rank(as_simple_graph(a, least=2))
     columns = {"look_alike": ranked.vertices[ranked.nearest], "distance": ranked.distances}
     return pd.DataFrame(columns, index=ranked.vertices).sort_index()
+
+
+def mean_look_alike_distance(graph: Graph) -> float:
+    """Return the mean distance of `look_alikes`; in a large graph, over a sample of all degrees."""
+    return float(_rank(graph, stride=1 + graph.n // SAMPLED).distances.mean())
 
 
 def worst_swap(a: GraphLike) -> tuple[int, tuple[int, int]]:
@@ -119,7 +125,7 @@ class _Ranked:
     distances: np.ndarray
 
 
-def _rank(graph: Graph) -> _Ranked:
+def _rank(graph: Graph, stride: int = 1) -> _Ranked:
     # A shuffle changes the same pairs in the complement, so work on the sparser of the two.
     if 4 * graph.m > graph.n * (graph.n - 1):
         graph = complement(graph)
@@ -127,7 +133,7 @@ def _rank(graph: Graph) -> _Ranked:
     graph = graph.subgraph(vertices)
     first_of_degree = np.searchsorted(graph.degrees, np.arange(graph.n + 1))
     rows = graph.indptr, graph.indices.astype(np.int64)
-    return _Ranked(graph, vertices, rows, *nearest_rows(*rows, first_of_degree))
+    return _Ranked(graph, vertices, rows, *nearest_rows(*rows, first_of_degree, stride))
 
 
 def _enumerate(graph: Graph, sizes: list[int]) -> list[tuple]:

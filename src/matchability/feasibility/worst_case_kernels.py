@@ -36,18 +36,19 @@ def _shared(indptr: np.ndarray, indices: np.ndarray, v: int, start: int, end: in
 
 @kernel
 def nearest_rows(
-    indptr: np.ndarray, indices: np.ndarray, first_of_degree: np.ndarray
+    indptr: np.ndarray, indices: np.ndarray, first_of_degree: np.ndarray, stride: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each vertex's nearest look-alike and its distance, dᵤ + dᵥ − 2 (shared + adjacent).
 
     Only a vertex within two steps, or the one of least degree, can be nearest. Shared neighbours
     are counted by walking two steps, but not through hubs: of a hub's neighbours, only those whose
     degree could still beat the best are looked at. So a hub's leaves do not cost its degree each.
+    Only the middle vertex of each `stride` is done.
     """
     n = len(indptr) - 1
     nearest, distances = np.empty(n, np.int64), np.empty(n, np.int64)
     shared, seen, candidates = np.zeros(n, np.int64), np.full(n, -1), np.empty(n, np.int64)
-    for u in range(n):
+    for u in range(stride // 2, n, stride):
         start, end = indptr[u], indptr[u + 1]
         degree, count, hubs = end - start, 1, start
         lowest = 1 if u == 0 else 0
@@ -95,7 +96,7 @@ def nearest_rows(
                         best, choice = distance, v
                 edge += 1
         nearest[u], distances[u] = choice, best
-    return nearest, distances
+    return nearest[stride // 2 :: stride], distances[stride // 2 :: stride]
 
 
 @kernel

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import gammaln
 
-from matchability.feasibility.worst_case import look_alikes
+from matchability.feasibility.worst_case import mean_look_alike_distance
 from matchability.graph import Graph
 from matchability.matching.likelihood import Model, weight_agreement
 from matchability.overlap import disagreements, edge_images
@@ -56,7 +56,7 @@ def look_alike_ratio(model: Model, mapping: np.ndarray) -> float:
             a, b = (Graph.from_matrix(matrix).simple() for matrix in (matched.a, matched.b))
         apart = 2 * disagreements(a, b, images) * (1 + LUCK / a.n**0.5)
         for graph in (a, b) if a.m and b.m else ():
-            least = min(least, apart / max(1, look_alikes(graph).distance.sum()))
+            least = min(least, apart / max(1, graph.n * mean_look_alike_distance(graph)))
             if least < 1:
                 return least
     return least if least < np.inf else 0.0

@@ -14,7 +14,7 @@ NEGLIGIBLE = 10.0
 STEPS_PER_EDGE = 64
 FEWEST_STEPS, MOST_STEPS = 512, 32_768
 # A vertex with thrice this many neighbours first asks only so many whether it should stay.
-POLLED = 40
+POLLS = (10, 40)
 
 
 class Side(NamedTuple):
@@ -162,18 +162,21 @@ def _clearly_stays(
 
     A swap that gains all the same does so at its other vertex, whose own visit finds it.
     """
-    stride = _degree(a.indptr, vertex) // POLLED
-    if stride < 3:
-        return False
     gains, listed, partners = tally
-    offset = int(rng.random() * stride)
-    count = _gather(a, b, scores, vertex, mapping, inverse, tally, stride - stride, offset, stride)
-    own, rival = gains[vertex], 0.0
-    for other in partners[:count]:
-        if other != vertex:
-            rival = max(rival, gains[other])
-        gains[other], listed[other] = 0.0, False
-    return own - rival > NEGLIGIBLE + 2 * scores.base[0]
+    for polled in POLLS:
+        stride = _degree(a.indptr, vertex) // polled
+        if stride < 3:
+            return False
+        none, offset = stride - stride, int(rng.random() * stride)
+        count = _gather(a, b, scores, vertex, mapping, inverse, tally, none, offset, stride)
+        own, rival = gains[vertex], 0.0
+        for other in partners[:count]:
+            if other != vertex:
+                rival = max(rival, gains[other])
+            gains[other], listed[other] = 0.0, False
+        if own - rival > NEGLIGIBLE + 4 * scores.base[0]:
+            return True
+    return False
 
 
 @kernel
