@@ -100,3 +100,15 @@ def test_a_doubtful_frame_is_refused(frame, cause):
 
 def test_masked_cells_are_no_edges():
     assert mt.as_graph(np.ma.masked_less([[0, 1, 5], [1, 0, 1], [5, 1, 0]], 2)).m == 1
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph])
+def test_a_view_that_hides_edges_converts_as_networkx_does(kind):
+    whole = kind([(0, 1), (1, 2), (2, 0), (1, 2), (2, 2)])
+    view = nx.subgraph_view(whole, filter_edge=lambda u, v, *_: {u, v} != {0, 2})
+    assert (mt.as_graph(view).adjacency.toarray() == nx.to_numpy_array(view)).all()
+
+
+def test_a_weight_that_is_an_array_is_refused():
+    with pytest.raises(mt.InputError, match="one number"):
+        mt.as_graph(nx.Graph([(0, 1, {"weight": [1, 2]})]))

@@ -420,3 +420,10 @@ def test_a_search_ends_when_it_is_abandoned():
     (abandoned := Event()).set()
     with pytest.raises(CancelledError):
         find_mapping(a, b, abandoned=abandoned)
+
+
+def test_an_easy_half_does_not_end_the_search_for_the_other():
+    halves = models.preferential_attachment(500, 6, seed=1), models.random_regular(400, 8, seed=1)
+    a = sp.block_diag([half.adjacency for half in halves])
+    b, truth = mt.corrupt(a, lost=0.02, seed=1)
+    assert (mt.match(a, b, seed=1).mapping == truth).mean() > 0.99

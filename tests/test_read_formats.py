@@ -226,3 +226,8 @@ def test_networkx_reads_what_is_written(tmp_path):
     for suffix, reader in (readers | {"edges": nx.read_weighted_edgelist}).items():
         mt.write_graph(graph, tmp_path / f"g.{suffix}")
         assert arcs(mt.as_graph(reader(tmp_path / f"g.{suffix}"))) == arcs(graph)
+
+
+def test_a_no_break_space_separates_the_ends_of_a_pajek_edge(tmp_path):
+    (path := tmp_path / "g.net").write_text("*Vertices 3\n*Edges\n1\xa02\n2 3\n")
+    assert mt.read_graph(path).edges().tolist() == [[0, 1], [1, 2]]

@@ -55,7 +55,8 @@ def _from_igraph(graph: Any) -> Graph:
 
 def _from_networkx(graph: Any) -> Graph:
     """Walk the dicts of neighbours with iterators written in C; `graph.edges` is a Python loop."""
-    rows = dict(graph.adjacency())
+    # A view is frozen, and the lengths of its filtered dicts are not to be trusted.
+    rows = dict((graph.copy() if getattr(graph, "frozen", False) else graph).adjacency())
     number = {label: vertex for vertex, label in enumerate(rows)}
     source = np.repeat(np.arange(len(rows)), np.fromiter(map(len, rows.values()), np.int64))
     target = np.fromiter(map(number.__getitem__, chain.from_iterable(rows.values())), np.int64)

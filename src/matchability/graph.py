@@ -63,6 +63,8 @@ class Graph:
             source, target = np.minimum(source, target), np.maximum(source, target)
         if weights is not None:
             weights = _as_weights(weights)
+            if weights.shape != source.shape:
+                raise InputError("each edge needs one number as its weight")
         elif sum_repeats:
             weights = np.ones(len(source))
         keys, weights = _merged(*_sorted(_keys(source, target), weights), sum_repeats)

@@ -15,7 +15,7 @@ from matchability.matching.isomorphism import exact_copy
 from matchability.matching.likelihood import Model
 from matchability.matching.objective import Objective
 from matchability.matching.search import Run, sample_marginals, search
-from matchability.matching.significance import significance
+from matchability.matching.significance import dispersion, significance
 from matchability.matching.soft import Schedule
 
 # No one schedule suits every graph. Later runs take these in turn again, from random starts.
@@ -33,6 +33,8 @@ JITTER = 0.2
 # Degrees that vary less than this times a random graph's give the first search nothing to go by.
 REGULAR = 0.3
 CONFIRMED = 0.93
+# Past this dispersion, two runs may agree only because both failed in the same region.
+PATCHY = 3.0
 # Chance optima score alike, so a score this many times the next one is no chance optimum.
 CLEAR_LEAD = 1.25
 # Runs go in pairs until confirmed, or until they have covered this many cells of n × n matrices.
@@ -73,7 +75,8 @@ def best_run(
                 _best_and_witness, model, method, runs[0], second, generators[-1]
             ).result()
             verdict = judge.verdict(runs[0], second)
-            if len(runs) >= limit or (verdict.trust == 1 and verdict.agreement >= CONFIRMED):
+            confirmed = verdict.trust == 1 and verdict.agreement >= CONFIRMED
+            if len(runs) >= limit or (confirmed and dispersion(model, runs[0].mapping) < PATCHY):
                 return runs[0], verdict
     finally:
         model.abandoned.set()

@@ -6,16 +6,15 @@ import numpy as np
 import scipy.sparse as sp
 
 from matchability.matching.likelihood import Model
-from matchability.matching.significance import significance
+from matchability.matching.significance import dispersion, significance
 from matchability.matching.soft import Schedule
 from matchability.matching.swaps import Scores, sweep
 from matchability.matching.windows import Windows
-from matchability.overlap import conserved_degrees
 
 # Windows are tried on well-connected graphs past the first size, and on most past the second.
 SMALL_CELLS, MIDDLING_CELLS = 500**2, 3000**2
 WHOLE_CELLS = 10_200**2
-MOST_GROWN_EDGES = 60  # for each vertex of a weighted or directed graph
+EVEN = 1.6
 SAMPLES = 60
 # Real errors come in clusters, so a sample counts an edge's worth beyond this many nats by half.
 FULL_WORTH = 4.5
@@ -67,20 +66,21 @@ def _first_guess(
         return attempt(whole=False)
     if _suits_windows(model):
         windows, mapping = attempt(whole=False)
-        if significance(model, mapping) > 1:
+        # Where the whole matrix is cheap, a match that failed in one region is not good enough.
+        even = model.problem.open_cells > MIDDLING_CELLS or dispersion(model, mapping) < EVEN
+        if even and significance(model, mapping) > 1:
             return windows, mapping
     return attempt(whole=True)
 
 
 def _suits_windows(model: Model) -> bool:
     """Growth goes by the bare edges: it wastes hints and weights, and misses small components."""
-    problem, a = model.problem, model.problem.supports[0]
-    if problem.similarity is not None or problem.start is not None:
+    problem = model.problem
+    weighted = any(a.weights is not None for a, _ in model.layers)
+    if weighted or problem.similarity is not None or problem.start is not None:
         return False
-    plain = len(model.views) == 1
-    if problem.open_cells > MIDDLING_CELLS:
-        return plain or a.m < MOST_GROWN_EDGES * a.n
-    return plain and problem.open_cells > SMALL_CELLS and bool(np.mean(a.degrees < 3) < 0.03)
+    well_connected = bool(np.mean(problem.supports[0].degrees < 3) < 0.03)
+    return problem.open_cells > (SMALL_CELLS if well_connected else MIDDLING_CELLS)
 
 
 def _improved(
@@ -121,13 +121,7 @@ def _sampling_beta(model: Model, scores: Scores, mapping: np.ndarray) -> float:
     """Return how far the fitted likelihood is believed, from 0 to 1.
 
     Where vertices lose edges more unevenly than independent errors would, as in a connectome, the
-    scores spread more widely too, by the root of Pearson's dispersion.
+    scores spread more widely too, by the root of the dispersion.
     """
-    a, b = model.problem.supports
-    kept, dispersions = conserved_degrees(a, b, mapping), []
-    for degrees in (a.degrees, b.degrees[mapping]):
-        expected = degrees * (share := kept.sum() / max(degrees.sum(), 1))
-        squares = (kept - expected) ** 2 / np.maximum(expected * (1 - share), 1e-9)
-        dispersions.append(squares.sum() / max(np.count_nonzero(degrees), 1))
     clustered = min(1, (1 + FULL_WORTH / scores.base.max()) / 2)
-    return clustered / max(min(dispersions), 1) ** 0.5
+    return clustered / max(dispersion(model, mapping), 1) ** 0.5

@@ -6,7 +6,7 @@ from scipy.special import gammaln
 from matchability.feasibility.worst_case import mean_look_alike_distance
 from matchability.graph import Graph
 from matchability.matching.likelihood import Model, weight_agreement
-from matchability.overlap import disagreements, edge_images
+from matchability.overlap import conserved_degrees, disagreements, edge_images
 
 # The shares of edges that might be copied, of which the likeliest is taken.
 COPIED_SHARES = np.append(np.linspace(0, 0.975, 40), 0.999)
@@ -60,6 +60,20 @@ def look_alike_ratio(model: Model, mapping: np.ndarray) -> float:
             if least < 1:
                 return least
     return least if least < np.inf else 0.0
+
+
+def dispersion(model: Model, mapping: np.ndarray) -> float:
+    """Return Pearson's dispersion of the vertices' conserved edges, the lesser of the two graphs'.
+
+    It is about 1 if edges are lost independently, and far more if one region is matched wrongly.
+    """
+    a, b = model.problem.supports
+    kept, dispersions = conserved_degrees(a, b, mapping), []
+    for degrees in (a.degrees, b.degrees[mapping]):
+        expected = degrees * (share := kept.sum() / max(degrees.sum(), 1))
+        squares = (kept - expected) ** 2 / np.maximum(expected * (1 - share), 1e-9)
+        dispersions.append(squares.sum() / max(np.count_nonzero(degrees), 1))
+    return min(dispersions)
 
 
 def _information(first: np.ndarray, second: np.ndarray) -> float:

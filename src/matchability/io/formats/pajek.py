@@ -80,7 +80,7 @@ class Rows:
 
     def __init__(self, section: Section, n: int):
         self.section, self.n = section, n
-        self.words = Words(section.body.encode(), b"\n")
+        self.words = Words(section.body.replace("\N{NO-BREAK SPACE}", " ").encode(), b"\n")
         ends = np.append(np.flatnonzero(self.words.kinds == FIRST_MARK), len(self.words.kinds))
         lengths = np.diff(ends) - 1
         self.firsts, self.lengths = ends[:-1][lengths > 0] + 1, lengths[lengths > 0]
