@@ -148,6 +148,6 @@ def _check_size(layers: list[tuple[Graph, Graph]]) -> None:
         if n > MAX_VERTICES or m > MAX_EDGES:
             raise InputError(
                 f"{name} has {n:,} vertices and {m:,} edges, which need about "
-                f"{(3000 * n + 300 * m) / 1e9:,.0f} GB to match; "
+                f"{(5000 * n + 200 * m) / 1e9:,.0f} GB to match; "
                 f"the limits are {MAX_VERTICES:,} and {MAX_EDGES:,}"
             )

@@ -14,6 +14,7 @@ from matchability.matching.windows import Windows
 # Windows are tried on well-connected graphs past the first size, and on most past the second.
 SMALL_CELLS, MIDDLING_CELLS = 500**2, 3000**2
 WHOLE_CELLS = 10_200**2
+# A dispersion below this shows no failed region.
 EVEN = 1.6
 SAMPLES = 60
 # Real errors come in clusters, so a sample counts an edge's worth beyond this many nats by half.
@@ -64,7 +65,8 @@ def _first_guess(
 
     if model.problem.open_cells > WHOLE_CELLS:
         return attempt(whole=False)
-    if _suits_windows(model):
+    # A window would keep most of another run, and so confirm it too easily.
+    if roots_of is None and _suits_windows(model):
         windows, mapping = attempt(whole=False)
         # Where the whole matrix is cheap, a match that failed in one region is not good enough.
         even = model.problem.open_cells > MIDDLING_CELLS or dispersion(model, mapping) < EVEN
@@ -90,9 +92,8 @@ def _improved(
     movable, betas = model.problem.known < 0, GREEDY if windows.whole else SPREADING
 
     def polished(mapping: np.ndarray) -> np.ndarray:
-        return sweep(
-            *model.plain_sides, model.fit(mapping), mapping, movable, betas, PATIENCE, rng
-        )[-1]
+        scores = model.fit(mapping)
+        return sweep(*model.plain_sides, scores, mapping, movable, betas, PATIENCE, rng)[-1]
 
     mapping = polished(mapping)
     for _ in range(windows.regrowths):

@@ -47,13 +47,12 @@ class Windows:
         problem = self.model.problem
         rows, columns, mapping = self._rows, self._open_columns, problem.known.copy()
         mapping[self._open_rows] = self.rng.permutation(columns)
-        if not self.whole:
-            a, b = problem.supports
-            rows = _highest(rows, a.degrees, self._size // 2)
-            columns = _highest(columns, b.degrees, (self._size // 2) ** 2 // len(rows))
-        mapping = self._solve(rows, columns, mapping, problem.known >= 0, problem.start)
         if self.whole:
-            return mapping
+            return self._solve(rows, columns, mapping, problem.known >= 0, problem.start)
+        a, b = problem.supports
+        rows = _highest(rows, a.degrees, self._size // 2)
+        columns = _highest(columns, b.degrees, (self._size // 2) ** 2 // len(rows))
+        mapping = self._solve(rows, columns, mapping, problem.known >= 0, problem.start)
         return grow(a, b, self.model.signatures, mapping, rows, problem.known)
 
     def regrow(self, mapping: np.ndarray) -> np.ndarray:
