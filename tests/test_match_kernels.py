@@ -96,7 +96,8 @@ def test_bad_cost_matrices_name_the_cause(flow, cause):
 def test_signatures_follow_their_vertices_through_a_shuffle(n, density, seed):
     a = mt.models.gnp(n, density, seed=seed)
     b, truth = mt.corrupt(a, seed=seed)
-    np.testing.assert_allclose(signatures(b)[truth], signatures(a), atol=0.05)
+    first, second = signatures(a, b)
+    np.testing.assert_allclose(second[truth], first, atol=0.05)
 
 
 def test_the_score_of_a_large_exact_copy_is_its_entropy():

@@ -61,8 +61,7 @@ class Model:
     @cached_property
     def signatures(self) -> tuple[np.ndarray, np.ndarray]:
         """What can be said of each graph's vertices without any matching."""
-        a, b = map(signatures, self.problem.supports)
-        return (a, b) if a.shape == b.shape else (a[:, :0], b[:, :0])
+        return signatures(*self.problem.supports)
 
     def stop_if_abandoned(self) -> None:
         """End a search on another thread, which Ctrl-C does not reach."""

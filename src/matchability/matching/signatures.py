@@ -13,21 +13,24 @@ from matchability.graph import Graph
 POWERS = 3
 DEPTH = 8
 BRANCHING_DEPTH = 4
-# The correlation between the two graphs that each step or factor is taken to leave.
+# The correlation between the two graphs that each step or factor leaves, at most.
 CORRELATION = 0.88
 # Numbers with less variance than this, as in a regular graph, fade out.
 RIDGE = 1e-4
 QUANTILES = 12
 
 
-def signatures(graph: Graph) -> np.ndarray:
+def signatures(a: Graph, b: Graph) -> tuple[np.ndarray, np.ndarray]:
     """Return a row for each vertex. A pair's log likelihood is minus their squared distance."""
-    if not graph.m:
-        return np.zeros((graph.n, 0), np.float32)
-    return np.column_stack([_tree_counts(graph), _degree_profiles(graph)])
+    if not (a.m and b.m):
+        return np.zeros((a.n, 0), np.float32), np.zeros((b.n, 0), np.float32)
+    # Unequal numbers of edges prove that much noise.
+    step = min(CORRELATION, (min(a.m, b.m) / max(a.m, b.m)) ** 0.75)
+    first, second = (np.column_stack([_tree_counts(g, step), _degree_profiles(g)]) for g in (a, b))
+    return first, second
 
 
-def _tree_counts(graph: Graph) -> np.ndarray:
+def _tree_counts(graph: Graph, step: float) -> np.ndarray:
     adjacency, linked = graph.adjacency.astype(np.float32), graph.degrees > 0
     scale = np.maximum(graph.degrees, 1).astype(np.float32)[:, np.newaxis] ** -0.5
     found, orders = [linked[:, np.newaxis].astype(np.float32)], []
@@ -53,7 +56,7 @@ def _tree_counts(graph: Graph) -> np.ndarray:
             higher = np.array([2 * order[0], order[0] + 1])
             products = added(front[:, :1] * np.column_stack([front[:, 0], degree]), higher)
             front, order = np.column_stack([front, products]), np.append(order, higher)
-    correlation = CORRELATION ** np.concatenate(orders)
+    correlation = step ** np.concatenate(orders)
     weights = np.sqrt(correlation / (1 - correlation**2) / 2, dtype=np.float32)
     # Outliers are the least stable.
     return 2 * np.arcsinh(np.column_stack(found[1:]) / 2) * weights

@@ -16,8 +16,8 @@ from matchability.matching.soft import Schedule, soft_assignment
 from matchability.overlap import conserved_degrees
 
 # A window holds this share of the vertices, within these bounds.
-WINDOW_SHARE = 0.3
-WINDOW = (600, 4000)
+WINDOW_SHARE = 0.35
+WINDOW = (600, 6000)
 # A search regrows its answer up to four times, within this many cells in all.
 REGROWTH_CELLS = 210_000_000
 # The share of the vertices, best explained first, that a mapping is regrown from.
