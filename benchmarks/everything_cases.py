@@ -85,6 +85,14 @@ def thirty_scipy_starts(flow, distance):
     return min(quadratic_assignment(flow, distance, options=options).fun for _ in range(30))
 
 
+def igraph_gnp(n):
+    return igraph.Graph.Erdos_Renyi(n, 10 / n)
+
+
+def igraph_blocks(n):
+    return igraph.Graph.SBM((BLOCKS.values * 10 / n).tolist(), [n // 2] * 2)
+
+
 def costs(a):
     return dense(a), np.abs(np.subtract.outer(np.arange(a.n), np.arange(a.n)))
 
@@ -189,12 +197,12 @@ MODELS = {
     "models.bernoulli": on_size(
         20_000,
         lambda n: models.bernoulli(n, 10 / n, seed=1),
-        igraph=lambda n: igraph.Graph.Erdos_Renyi(n, 10 / n),
+        igraph=igraph_gnp,
     ),
     "models.block_model": on_size(
         20_000,
         lambda n: models.block_model(np.arange(n) % 2, BLOCKS.values * 10 / n, seed=1),
-        igraph=lambda n: igraph.Graph.SBM((BLOCKS.values * 10 / n).tolist(), [n // 2] * 2),
+        igraph=igraph_blocks,
     ),
     "models.correlated_bernoulli": on_size(
         20_000, lambda n: models.correlated_bernoulli(n, 10 / n, 0.8, seed=1)
@@ -202,7 +210,7 @@ MODELS = {
     "models.gnp": on_size(
         20_000,
         lambda n: models.gnp(n, 10 / n, seed=1),
-        igraph=lambda n: igraph.Graph.Erdos_Renyi(n, 10 / n),
+        igraph=igraph_gnp,
     ),
     "models.gnm": on_size(
         20_000,
@@ -241,7 +249,7 @@ GRAPHONS = {
     "graphons.sample": on_size(
         10_000,
         lambda n: graphons.sample(BLOCKS, n, 10 / n, seed=1),
-        igraph=lambda n: igraph.Graph.SBM((BLOCKS.values * 10 / n).tolist(), [n // 2] * 2),
+        igraph=igraph_blocks,
     ),
     "graphons.as_graphon": on_graph(500, graphons.as_graphon),
     "graphons.expected_degrees": case(20_000, lambda a: call(graphons.expected_degrees, a.degrees)),

@@ -69,7 +69,7 @@ def _from_networkx(graph: Any) -> Graph:
     once = (source <= target) | graph.is_directed()
     attributes = list(compress(attributes, once.tolist()))
     weights = None
-    if any(attributes) or graph.is_multigraph():
+    if any(attributes):
         weights = _one_if_missing([edge.get("weight") for edge in attributes])
     return Graph.from_ends(
         len(rows),
