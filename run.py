@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Set the project up in .venv, and run it. Needs only Python 3.11 or later.
+"""Set the project up in .venv, and run it. Needs only Python 3.15 or later.
 
 python3 run.py test [pytest's arguments]        the tests
 python3 run.py quick [Snakemake's arguments]    every table and figure, small, with no download
@@ -56,8 +56,8 @@ def with_configs(base, arguments):
 
 
 def main(command="", *arguments):
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"matchability needs Python 3.11 or later, not {sys.version.split()[0]}")
+    if sys.version_info < (3, 15):
+        sys.exit(f"matchability needs Python 3.15 or later, not {sys.version.split()[0]}")
     os.chdir(ROOT)
     os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
     if command == "test":

@@ -33,7 +33,9 @@ def setting(panel: str, model: str, parameter: float) -> str:
 def summarise(folder: Path) -> dict[str, pd.DataFrame]:
     graphs = pd.read_csv(folder / "fig1_fig2_replicates.csv")
     graphs = graphs.assign(
-        setting=list(map(setting, graphs["panel"], graphs["model"], graphs["parameter"])),
+        setting=list(
+            map(setting, graphs["panel"], graphs["model"], graphs["parameter"], strict=False)
+        ),
         n=500,
         normalised_mean=graphs["normalised_disagreement"],
     )

@@ -32,7 +32,7 @@ def finite_array(name: str, values: ArrayLike) -> np.ndarray:
         if array.dtype.kind == "c":
             raise TypeError
         array = array.astype(float)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise InputError(f"{name} must be real numbers, in rows of one length") from None
     if not np.isfinite(array).all():
         raise InputError(f"{name} must not be NaN or infinite")

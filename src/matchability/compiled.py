@@ -12,7 +12,7 @@ from numba.core import event
 Function = TypeVar("Function", bound=Callable)
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable](function: Function) -> Function:
     """Compile with Numba, cache on disk, and release the GIL.
 
     The cache is the first writable one of $NUMBA_CACHE_DIR, the package's folder and the user's
@@ -23,12 +23,12 @@ def kernel(function: Function) -> Function:
     return _compiled(function)
 
 
-def float_kernel(function: Function) -> Function:
+def float_kernel[Function: Callable](function: Function) -> Function:
     """As `kernel`, but free to reorder sums, so that they are vectorised. Values must be finite."""
     return _compiled(function, fastmath=True)
 
 
-def _compiled(function: Function, **options: bool) -> Function:
+def _compiled[Function: Callable](function: Function, **options: bool) -> Function:
     dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)  # type: ignore[call-overload]
     with suppress(RuntimeError):  # Numba's way to say that no folder is writable
         dispatcher.enable_caching()

@@ -86,7 +86,7 @@ def _one_if_missing(weights: list) -> list:
     return [1 if weight is None else weight for weight in weights]
 
 
-def _from_frame(frame: "pd.DataFrame") -> Graph:
+def _from_frame(frame: pd.DataFrame) -> Graph:
     import pandas as pd
 
     rows, columns = frame.index, frame.columns

@@ -31,7 +31,7 @@ class Graph:
     directed: bool = False
 
     @classmethod
-    def from_edges(cls, n: int, edges: ArrayLike, labels: Sequence[Any] | None = None) -> "Graph":
+    def from_edges(cls, n: int, edges: ArrayLike, labels: Sequence[Any] | None = None) -> Graph:
         """Build a simple undirected graph from pairs of vertex numbers, less repeats and loops."""
         source, target = np.asarray(edges, dtype=np.int64).reshape(-1, 2).T
         distinct = source != target
@@ -47,7 +47,7 @@ class Graph:
         labels: Sequence[Any] | None = None,
         directed: bool = False,
         sum_repeats: bool = False,
-    ) -> "Graph":
+    ) -> Graph:
         """Build a graph from each edge's two vertex numbers. Loops stay, and weight 0 is no edge.
 
         An edge given several times (either way round, if undirected) gets the weight that is
@@ -85,7 +85,7 @@ class Graph:
     @classmethod
     def from_matrix(
         cls, matrix: Any, labels: Sequence[Any] | None = None, directed: bool | None = None
-    ) -> "Graph":
+    ) -> Graph:
         """Build a graph from a copy of its adjacency matrix; by default, directed if asymmetric."""
         import scipy.sparse as sp  # Only here and below: reading a file starts sooner without it.
 
@@ -152,7 +152,7 @@ class Graph:
         return np.repeat(np.arange(self.n, dtype=np.int32), self.degrees)
 
     @cached_property
-    def adjacency(self) -> "sp.csr_array":
+    def adjacency(self) -> sp.csr_array:
         """The adjacency matrix, as a SciPy CSR array of float64."""
         import scipy.sparse as sp
 
@@ -165,7 +165,7 @@ class Graph:
         pairs = np.column_stack([self.sources, self.indices])
         return pairs if self.directed else pairs[pairs[:, 0] <= pairs[:, 1]]
 
-    def simple(self) -> "Graph":
+    def simple(self) -> Graph:
         """Return the graph without its direction, weights and loops."""
         if not self.directed and self.weights is None and not self.loops:
             return self
@@ -173,7 +173,7 @@ class Graph:
             return replace(self, weights=None)
         return Graph.from_edges(self.n, self.edges(), self.labels)
 
-    def subgraph(self, vertices: ArrayLike) -> "Graph":
+    def subgraph(self, vertices: ArrayLike) -> Graph:
         """Return the graph on these vertices, in this order. A permutation reorders the graph."""
         kept = np.asarray(vertices, dtype=np.int64)
         labels = [self.labels[vertex] for vertex in kept]
@@ -185,7 +185,7 @@ class Graph:
 
         return igraph.Graph(n=self.n, edges=self.edges(), directed=self.directed)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """Return the edges by label, in the columns source, target and, if weighted, weight.
 
         >>> Graph.from_matrix([[0, 2], [2, 0]]).to_frame()

@@ -14,7 +14,7 @@ def generator(seed: Seed) -> np.random.Generator:
     """Return the generator for a `seed=` argument. None draws from the operating system."""
     try:
         return np.random.default_rng(seed)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"the seed must be a whole number from 0 up, not {seed!r}") from None
 
 

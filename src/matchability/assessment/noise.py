@@ -127,7 +127,7 @@ def _separate_rates(lost: ArrayLike | None, added: ArrayLike | None) -> tuple[st
 def _rates(name: str, values: ArrayLike) -> np.ndarray:
     try:
         rates = np.atleast_1d(np.asarray(values, dtype=np.float64))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"{name} must be a number or a list of numbers, not {values!r}") from None
     if rates.ndim != 1 or not 1 <= len(rates) <= MAX_LEVELS:
         raise InputError(f"{name} must be a list of 1 to {MAX_LEVELS} numbers")

@@ -40,7 +40,7 @@ def as_rates(name: str, rate: Rate, n: int, directed: bool = False) -> BlockRate
     by_block = isinstance(rate, BlockRates)
     try:
         table = np.asarray(rate.table if by_block else rate, dtype=np.float64, order="C")
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"{name} must be a number, a dense matrix or BlockRates") from None
     if (outside := table[~((table >= 0) & (table <= 1))]).size:
         raise InputError(f"{name} must be a probability, from 0 to 1, not {outside[0]}")

@@ -114,7 +114,7 @@ def match(
     print_summary(_summary(result, true) | {"seed": seed, "output": output}, as_json)
 
 
-def _summary(result: "Alignment", true: "np.ndarray | None") -> dict[str, Any]:
+def _summary(result: Alignment, true: np.ndarray | None) -> dict[str, Any]:
     matched = int((result.mapping >= 0).sum())
     sizes = {"a": len(result.a_labels), "b": len(result.b_labels)}
     return {

@@ -180,7 +180,7 @@ def _size_ranges(n: int, colours: int, shares: np.ndarray | None) -> tuple[np.nd
 
 
 def _class_sizes(n: int, least: np.ndarray, most: np.ndarray) -> np.ndarray:
-    firsts = product(*map(range, least[:-1], most[:-1] + 1))
+    firsts = product(*map(range, least[:-1], most[:-1] + 1, strict=False))
     counts = np.array([(*first, n - sum(first)) for first in firsts])
     return counts[(counts[:, -1] >= least[-1]) & (counts[:, -1] <= most[-1])]
 

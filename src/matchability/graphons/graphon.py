@@ -57,21 +57,21 @@ class StepGraphon:
         """(∫ W²)^½."""
         return float(np.sqrt(self.sizes @ self.values**2 @ self.sizes))
 
-    def scaled(self, factor: float) -> "StepGraphon":
+    def scaled(self, factor: float) -> StepGraphon:
         """Return factor · W."""
         return StepGraphon(check_number("the factor", factor, -1e300) * self.values, self.sizes)
 
-    def normalised(self) -> "StepGraphon":
+    def normalised(self) -> StepGraphon:
         """Return W / ∫ W, the scale on which sparse graphs converge."""
         return self.scaled(1 / positive_mean(self))
 
-    def steps(self, blocks: int) -> "StepGraphon":
+    def steps(self, blocks: int) -> StepGraphon:
         """Return the averages over equal intervals."""
         blocks = check_count("blocks", blocks, 1, MAX_BLOCKS)
         shares = blocks * overlaps(np.full(blocks, 1 / blocks), self.sizes)
         return StepGraphon(shares @ (shares @ self.values).T)
 
-    def quadrature(self) -> "StepGraphon":
+    def quadrature(self) -> StepGraphon:
         """Return the graphon itself, whose integrals are finite sums already."""
         return self
 

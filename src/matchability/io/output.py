@@ -54,7 +54,7 @@ def whole_folder(path: str | os.PathLike) -> Iterator[Path]:
         _move(draft, target)
 
 
-def write_table(frame: "pd.DataFrame", path: str | os.PathLike) -> None:
+def write_table(frame: pd.DataFrame, path: str | os.PathLike) -> None:
     """Write a frame, without its index, as UTF-8 text with the same bytes on every system.
 
     A `.tsv` file is for programs: tabs, and text as typed. Any other is comma-separated and safe

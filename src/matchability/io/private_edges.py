@@ -48,7 +48,7 @@ def read_private_edges(
                 if len(fields) > 1:
                     ends.append(numbers.get(fields[0].strip(), -1))
                     ends.append(numbers.get(fields[1].strip(), -1))
-    except (EOFError, gzip.BadGzipFile, zlib.error):
+    except EOFError, gzip.BadGzipFile, zlib.error:
         raise InputError(f"{path} is not a whole gzip file") from None
     edges = np.frombuffer(ends, np.intc).reshape(-1, 2)
     return Graph.from_edges(len(vertices), edges[(edges >= 0).all(axis=1)])

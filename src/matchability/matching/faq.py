@@ -39,7 +39,7 @@ class Iterate:
         along = [matrix[np.arange(n), row].sum(dtype=np.float64) for row in self.permutations]
         return self.weights @ along + (spread and spread * matrix.sum(dtype=np.float64) / n)
 
-    def moved_towards(self, permutation: np.ndarray, step: float) -> "Iterate":
+    def moved_towards(self, permutation: np.ndarray, step: float) -> Iterate:
         """Return (1 − step) P + step Q."""
         weights = np.concatenate([(1 - step) * self.weights, [step]])
         permutations = np.concatenate([self.permutations, permutation[np.newaxis]])

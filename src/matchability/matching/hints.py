@@ -59,7 +59,7 @@ def checked_matrix(matrix: Any, a: Graph, b: Graph, name: str) -> sp.csr_array |
         matrix = matrix.iloc[rows, columns]
     try:
         checked = sp.csr_array(matrix if sp.issparse(matrix) else np.asarray(matrix, float))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"{name} must hold numbers") from None
     checked = checked.astype(np.float64, copy=True)
     checked.sum_duplicates()

@@ -66,7 +66,7 @@ class Problem:
         """What decides between two answers."""
         return Objective(self.layers, self.similarity)
 
-    def reordered(self, order: np.ndarray) -> "Problem":
+    def reordered(self, order: np.ndarray) -> Problem:
         """Return the problem with vertex `order[j]` of the second graph renumbered j."""
         return Problem(
             layers=[(a, b.subgraph(order)) for a, b in self.layers],

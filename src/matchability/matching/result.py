@@ -21,11 +21,11 @@ class Matching:
     a_labels: Sequence[Any] = field(repr=False)
     b_labels: Sequence[Any] = field(repr=False)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """Return the labels `a` and `b`, a row for each vertex of `a`; `b` is None if unmatched."""
         return self._labelled(np.arange(len(self.mapping)), self.mapping)
 
-    def _labelled(self, rows: np.ndarray, columns: np.ndarray) -> "pd.DataFrame":
+    def _labelled(self, rows: np.ndarray, columns: np.ndarray) -> pd.DataFrame:
         import pandas as pd
 
         a = [self.a_labels[row] for row in rows]
@@ -54,11 +54,11 @@ class Alignment(Matching):
             f"0.9 or more, {self.conserved_edges} edges conserved>"
         )
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """Return `a`, `b` and `confidence`, a row for each vertex of `a`."""
         return super().to_frame().assign(confidence=self.confidence)
 
-    def candidates(self, count: int = 3) -> "pd.DataFrame":
+    def candidates(self, count: int = 3) -> pd.DataFrame:
         """Return each vertex's likeliest partners: `a`, `b`, `rank` from 1, and `probability`."""
         pairs = self.alternatives.tocoo()
         order = np.lexsort((pairs.col != self.mapping[pairs.row], -pairs.data, pairs.row))

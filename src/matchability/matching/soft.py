@@ -51,7 +51,7 @@ class View:
     b: sp.csr_array
     share: float
 
-    def restricted(self, rows: np.ndarray, columns: np.ndarray) -> "View":
+    def restricted(self, rows: np.ndarray, columns: np.ndarray) -> View:
         """Return the view of these vertices of `a` and of `b`."""
         return View(self.a[rows][:, rows], self.b[columns][:, columns], self.share)
 

@@ -57,14 +57,14 @@ class Reader:
         str, option("--encoding", "Such as cp1252 or utf-16. Default: utf-8.", "NAME")
     ] = "utf-8"
 
-    def read(self, path: Path) -> "Graph":
+    def read(self, path: Path) -> Graph:
         """Read a graph, and say on standard error what was merged, dropped or assumed."""
         file = self.read_file(path)
         for note in file.notes:
             warn(f"{path}: {note}")
         return file.graph
 
-    def read_file(self, path: Path) -> "GraphFile":
+    def read_file(self, path: Path) -> GraphFile:
         """Read a graph, together with the account of how it was read."""
         if self.unweighted and self.weight is not None:
             raise typer.BadParameter("give either --weight or --unweighted")

@@ -25,7 +25,7 @@ def check_model_suffix(path: Path) -> None:
         raise InputError(f"cannot write {path}: a model's suffix must be .json")
 
 
-def read_model(path: Path) -> tuple["StepGraphon", dict[str, Any]]:
+def read_model(path: Path) -> tuple[StepGraphon, dict[str, Any]]:
     """Return a file's edge probabilities and its fields, and repeat any warning in it."""
     from matchability.graphons.graphon import StepGraphon
     from matchability.io.graphon_file import read_graphon_file

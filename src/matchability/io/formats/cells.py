@@ -29,7 +29,7 @@ class Cells:
     def __getitem__(self, column: int) -> pa.ChunkedArray:
         return self.table[str(column)]
 
-    def where(self, kept: np.ndarray) -> "Cells":
+    def where(self, kept: np.ndarray) -> Cells:
         """Return the rows that a mask keeps."""
         return Cells(self.table.filter(kept), self.lines[kept])
 

@@ -38,7 +38,7 @@ class Table:
     notes: list[str]
 
     @classmethod
-    def parse(cls, text: str, separator: str | None, comments: str | None) -> "Table":
+    def parse(cls, text: str, separator: str | None, comments: str | None) -> Table:
         """Find the comments and, unless it is given, the separator."""
         text = text.replace("\n\ufeff", "\n")  # Files that were joined keep their marks.
         text, preamble, notes = _without_comments(text, comments)
