@@ -13,8 +13,8 @@ from scipy.optimize import quadratic_assignment
 from threadpoolctl import threadpool_limits
 
 import matchability as mt
+from matchability.core.overlap import disagreements
 from matchability.io.networks import read_paper_network
-from matchability.overlap import disagreements
 
 FILES = {"polblogs": "polblogs.gml.zip", "yeast": "yeast.rda"}
 FLIP_PROBABILITIES = 10 ** np.arange(-3, -0.25, 0.5)

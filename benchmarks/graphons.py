@@ -13,7 +13,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from matchability import graphons
-from matchability.graphons.private_blocks import needs
+from matchability.graphons.privacy.private_blocks import needs
 
 COMMUNITIES = graphons.StepGraphon([[1.6, 0.4], [0.4, 1.6]])
 

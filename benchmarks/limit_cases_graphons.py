@@ -11,7 +11,7 @@ import matchability as mt
 from matchability import graphons, models
 from matchability.feasibility.enumeration import all_shuffles
 from matchability.feasibility.worst_case import worst_shuffles
-from matchability.theory.experiments import theory_replicate
+from matchability.paper.experiments.theory_runs import theory_replicate
 
 BLOCKS = graphons.StepGraphon([[1.6, 0.4], [0.4, 1.6]])
 HALVES = [[0, 2], [2, 0]], [0.5, 0.5]

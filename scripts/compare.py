@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from matchability import comparison
 from matchability.io.output import write_table
-from matchability.workflow.job import start
-from matchability.workflow.results import read_result
+from matchability.paper import comparison
+from matchability.paper.jobs.job import start
+from matchability.paper.jobs.stored_results import read_result
 
 job = start(snakemake)
 tables = {name: read_result(path) for name, path in snakemake.input.items()}

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from matchability.io.download import COPIES_VARIABLE, fetch
-from matchability.workflow.job import log_to
+from matchability.paper.jobs.job import log_to
 
 log_to(snakemake.log[0])
 path = Path(snakemake.output[0])

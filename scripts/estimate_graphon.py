@@ -1,11 +1,11 @@
 """A network's block model."""
 
-from matchability.graphons.estimation import estimate
+from matchability.core.seeding import derive_seed
+from matchability.graphons.estimation.estimator import estimate
 from matchability.graphons.tables import block_table
 from matchability.io.graph_store import load_graph
 from matchability.io.output import write_table
-from matchability.seeding import derive_seed
-from matchability.workflow.job import start
+from matchability.paper.jobs.job import start
 
 job = start(snakemake)
 seed = derive_seed(job.seed, "graphons", "estimate", job.network)

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from matchability.graphons.experiments import EXPERIMENTS
+from matchability.core.seeding import derive_seed, generator
 from matchability.io.output import write_table
-from matchability.seeding import derive_seed, generator
-from matchability.workflow.job import start
+from matchability.paper.experiments.graphon_runs import EXPERIMENTS
+from matchability.paper.jobs.job import start
 
 job = start(snakemake)
 rows = []

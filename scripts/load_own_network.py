@@ -4,7 +4,7 @@ import matchability as mt
 from matchability.io.download import check_sha256
 from matchability.io.graph_store import save_graph
 from matchability.io.output import whole_file
-from matchability.workflow.job import start
+from matchability.paper.jobs.job import start
 
 job = start(snakemake)
 file = snakemake.input.file

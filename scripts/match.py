@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from matchability.experiments import matching_replicate
+from matchability.core.seeding import derive_seed
 from matchability.io.graph_store import load_graph
 from matchability.io.output import write_table
-from matchability.seeding import derive_seed
-from matchability.workflow.job import start
+from matchability.paper.experiments.matching_runs import matching_replicate
+from matchability.paper.jobs.job import start
 
 job = start(snakemake)
 graph = load_graph(snakemake.input.graph)

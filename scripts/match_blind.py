@@ -3,11 +3,11 @@
 from matchability.assessment.noise import noise_levels
 from matchability.assessment.tables import curve_table
 from matchability.assessment.trials import default_restarts, run_trials
+from matchability.core.seeding import derive_seed
 from matchability.feasibility.symmetry import orbits
 from matchability.io.graph_store import load_graph
 from matchability.io.output import write_table
-from matchability.seeding import derive_seed
-from matchability.workflow.job import start
+from matchability.paper.jobs.job import start
 
 job = start(snakemake)
 graph = load_graph(snakemake.input.graph)

@@ -1,10 +1,10 @@
 """One of the paper's figures."""
 
-from matchability.plots.accuracy import figure4, figure5
-from matchability.plots.feasibility import figure1, figure2, figure3
-from matchability.workflow.job import start
-from matchability.workflow.outputs import write_outputs
-from matchability.workflow.results import read_result
+from matchability.paper.jobs.figure_files import write_outputs
+from matchability.paper.jobs.job import start
+from matchability.paper.jobs.stored_results import read_result
+from matchability.paper.plots.accuracy import figure4, figure5
+from matchability.paper.plots.feasibility import figure1, figure2, figure3
 
 FIGURES = {draw.__name__: draw for draw in (figure1, figure2, figure3, figure4, figure5)}
 

@@ -1,10 +1,10 @@
 """The table and the figure of one experiment on the theory."""
 
-from matchability.plots.theory import FIGURES
-from matchability.theory.experiments import theory_table
-from matchability.workflow.job import start
-from matchability.workflow.outputs import write_outputs
-from matchability.workflow.results import read_results
+from matchability.paper.experiments.theory_runs import theory_table
+from matchability.paper.jobs.figure_files import write_outputs
+from matchability.paper.jobs.job import start
+from matchability.paper.jobs.stored_results import read_results
+from matchability.paper.plots.theory import FIGURES
 
 job = start(snakemake)
 trials = read_results(snakemake.input.runs)

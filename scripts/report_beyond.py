@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from matchability.plots.beyond import three_ways, worst_case
-from matchability.workflow.job import start
-from matchability.workflow.outputs import write_outputs
-from matchability.workflow.results import read_result, read_results
+from matchability.paper.jobs.figure_files import write_outputs
+from matchability.paper.jobs.job import start
+from matchability.paper.jobs.stored_results import read_result, read_results
+from matchability.paper.plots.beyond import three_ways, worst_case
 
 COLUMNS = ["network", "p", "accuracy", "accuracy_se", "replicates", "ceiling"]
 

@@ -1,16 +1,16 @@
 """The table and the figure of one experiment on graphons."""
 
 from matchability.graphons.tables import intervals
-from matchability.plots.graphons import (
+from matchability.paper.jobs.figure_files import write_outputs
+from matchability.paper.jobs.job import start
+from matchability.paper.jobs.stored_results import read_results
+from matchability.paper.plots.graphons import (
     consistency,
     convergence,
     heat_maps,
     privacy,
     reidentification,
 )
-from matchability.workflow.job import start
-from matchability.workflow.outputs import write_outputs
-from matchability.workflow.results import read_results
 
 FIGURES = {draw.__name__: draw for draw in (convergence, consistency, privacy, reidentification)}
 

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
+from matchability.core.seeding import derive_seed
 from matchability.io.output import write_table
-from matchability.seeding import derive_seed
-from matchability.theory.experiments import theory_replicate
-from matchability.workflow.job import start
+from matchability.paper.experiments.theory_runs import theory_replicate
+from matchability.paper.jobs.job import start
 
 job = start(snakemake)
 frames = [

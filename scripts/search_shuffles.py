@@ -1,10 +1,10 @@
 """One network's worst shuffles, beside the mean and the sampled ones."""
 
-from matchability.assessment.shuffles import compare_shuffles
+from matchability.assessment.shuffle_comparison import compare_shuffles
+from matchability.core.seeding import derive_seed
 from matchability.io.graph_store import load_graph
 from matchability.io.output import write_table
-from matchability.seeding import derive_seed
-from matchability.workflow.job import start
+from matchability.paper.jobs.job import start
 
 job = start(snakemake)
 graph = load_graph(snakemake.input.graph).simple()

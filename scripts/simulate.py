@@ -2,11 +2,11 @@
 
 import pandas as pd
 
+from matchability.core.seeding import derive_seed, generator
 from matchability.feasibility.shuffles import shuffle_statistics
 from matchability.io.output import write_table
 from matchability.models import setting_name, simulate
-from matchability.seeding import derive_seed, generator
-from matchability.workflow.job import start
+from matchability.paper.jobs.job import start
 
 job = start(snakemake)
 identity = [part for item in sorted(job.setting.items()) for part in item]

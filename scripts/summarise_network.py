@@ -6,7 +6,7 @@ from matchability.feasibility.summary import network_summary
 from matchability.feasibility.symmetry import orbit_ceiling
 from matchability.io.graph_store import load_graph
 from matchability.io.output import write_table
-from matchability.workflow.job import start
+from matchability.paper.jobs.job import start
 
 job = start(snakemake)
 graph = load_graph(snakemake.input.graph)

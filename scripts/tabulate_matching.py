@@ -1,9 +1,9 @@
 """The tables behind Figures 4 and 5."""
 
+from matchability.core.replicates import average
 from matchability.io.output import write_table
-from matchability.replicates import average
-from matchability.workflow.job import start
-from matchability.workflow.results import read_result, read_results
+from matchability.paper.jobs.job import start
+from matchability.paper.jobs.stored_results import read_result, read_results
 
 job = start(snakemake)
 runs = read_results(snakemake.input.runs)

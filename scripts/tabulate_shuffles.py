@@ -2,8 +2,8 @@
 
 from matchability.feasibility.bounds import tolerated_noise_table
 from matchability.io.output import write_table
-from matchability.workflow.job import start
-from matchability.workflow.results import read_results
+from matchability.paper.jobs.job import start
+from matchability.paper.jobs.stored_results import read_results
 
 job = start(snakemake)
 runs = read_results(snakemake.input.runs)

@@ -1,9 +1,9 @@
 """The tables behind Figure 1 or 2."""
 
+from matchability.core.replicates import average
 from matchability.io.output import write_table
-from matchability.replicates import average
-from matchability.workflow.job import start
-from matchability.workflow.results import read_results
+from matchability.paper.jobs.job import start
+from matchability.paper.jobs.stored_results import read_results
 
 MODEL_TITLES = {
     "gnp": "Erdős-Rényi",

@@ -68,7 +68,8 @@ def test_a_refusal_writes_nothing(tmp_path, name, options, message):
 
 ENDLESS_TRIAL = """
 import os, signal, threading
-from matchability.assessment import assess, trials
+from matchability.assessment import trials
+from matchability.assessment import assessor as assess
 from matchability.cli.app import main
 
 def guess(*_):

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
-from matchability.matching.assignment import assign, rank_one_prices
+from matchability.matching.qap.assignment import assign, rank_one_prices
 
 KINDS = {
     "distinct": lambda rng, shape: rng.normal(size=shape),

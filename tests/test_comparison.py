@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from matchability import InputError, comparison, shuffle_statistics
+from matchability import InputError, shuffle_statistics
 from matchability.feasibility.summary import network_summary
 from matchability.io.networks import read_paper_network
 from matchability.models import setting_name, simulate
+from matchability.paper import comparison
 
 PUBLISHED = Path(__file__).parents[1] / "resources" / "published"
 

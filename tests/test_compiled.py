@@ -7,9 +7,17 @@ import sys
 import numba
 import pytest
 
-from matchability import compiled
+from matchability.core import compiled
 
-SOURCE = "from matchability.compiled import kernel\n\n@kernel\ndef double(x):\n    return 2 * x\n"
+SOURCE = """
+from matchability.core.compiled import kernel
+
+@kernel
+def double(x):
+    return 2 * x
+"""
+    "from matchability.core.compiled import kernel\n\n@kernel\ndef double(x):\n    return 2 * x\n"
+)
 
 
 @pytest.fixture

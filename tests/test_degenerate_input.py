@@ -14,8 +14,8 @@ from matchability.feasibility import bounds, conditions, corollaries, symmetry, 
 from matchability.feasibility.enumeration import all_shuffles
 from matchability.feasibility.exact_means import expected_disagreements
 from matchability.feasibility.summary import network_summary
-from matchability.graphons.subgraphs import PATTERNS
-from matchability.theory.experiments import theory_replicate
+from matchability.graphons.limits.subgraphs import PATTERNS
+from matchability.paper.experiments.theory_runs import theory_replicate
 
 PATH = mt.Graph.from_edges(4, [(0, 1), (1, 2), (2, 3)])
 BLOCKS = graphons.EXAMPLES["blocks"]

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.download import fetch, file_sha256
-from matchability.workflow.config import read_yaml
+from matchability.paper.jobs.config import read_yaml
 
 BODY = b"graph [ ]\n" * 1000
 SHA256 = hashlib.sha256(BODY).hexdigest()

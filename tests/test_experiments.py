@@ -4,9 +4,13 @@ import pytest
 from scipy import stats
 
 from matchability import Graph
-from matchability.experiments import accuracy_by_degree, corrupt_as_published, matching_replicate
 from matchability.feasibility.summary import network_summary
 from matchability.models import gnp
+from matchability.paper.experiments.matching_runs import (
+    accuracy_by_degree,
+    corrupt_as_published,
+    matching_replicate,
+)
 
 
 def test_summary_equals_networkx_and_scipy():

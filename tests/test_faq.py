@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment, quadratic_assignment
 
 import matchability as mt
-from matchability.matching.faq import first_iterate, frank_wolfe
-from matchability.matching.gradient import Gradient
-from matchability.matching.objective import Objective
+from matchability.matching.qap.faq import first_iterate, frank_wolfe
+from matchability.matching.qap.gradient import Gradient
+from matchability.matching.qap.objective import Objective
 
 
 def random_matrix(rng, n, density, directed, weighted=True):

@@ -1,6 +1,6 @@
 import pytest
 
-from matchability.workflow.fingerprint import fingerprint
+from matchability.paper.jobs.fingerprint import fingerprint
 
 FILES = {
     "lib/__init__.py": "",

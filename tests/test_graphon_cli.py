@@ -10,9 +10,9 @@ from typer.testing import CliRunner
 
 import matchability as mt
 from matchability.cli.app import app
-from matchability.graphons.experiments import EXPERIMENTS
 from matchability.graphons.tables import intervals
-from matchability.plots import graphons as plots
+from matchability.paper.experiments.graphon_runs import EXPERIMENTS
+from matchability.paper.plots import graphons as plots
 
 HEAD = {"format": "matchability-graphon", "version": 1}
 

@@ -12,7 +12,9 @@ from scipy.linalg import hadamard
 
 import matchability as mt
 from matchability import graphons
-from matchability.graphons import EXAMPLES, StepGraphon, cuts, distances
+from matchability.graphons import EXAMPLES, StepGraphon
+from matchability.graphons.distances import cuts
+from matchability.graphons.distances import metrics as distances
 
 
 def brute_force(matrix):

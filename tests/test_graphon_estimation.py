@@ -7,7 +7,7 @@ import pytest
 import matchability as mt
 from matchability import graphons
 from matchability.graphons import EXAMPLES, StepGraphon
-from matchability.graphons.held_out import hide_pairs
+from matchability.graphons.estimation.held_out import hide_pairs
 
 
 @pytest.mark.parametrize(

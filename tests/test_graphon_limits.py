@@ -15,9 +15,11 @@ from scipy.special import logsumexp
 from scipy.stats import entropy
 
 import matchability as mt
-from matchability import graphons, listing
-from matchability.graphons import EXAMPLES, FunctionGraphon, StepGraphon, contraction, energies
-from matchability.graphons.subgraphs import PATTERNS
+from matchability import graphons
+from matchability.core import patterns as listing
+from matchability.graphons import EXAMPLES, FunctionGraphon, StepGraphon
+from matchability.graphons.limits import contraction, energies
+from matchability.graphons.limits.subgraphs import PATTERNS
 
 PRODUCT = EXAMPLES["product"]
 CLIQUES = StepGraphon([[2, 0], [0, 2]])

@@ -18,7 +18,9 @@ from scipy.stats import chisquare
 
 import matchability as mt
 from matchability import graphons
-from matchability.graphons import StepGraphon, exact_mechanism, privacy, private_blocks
+from matchability.graphons import StepGraphon
+from matchability.graphons.privacy import exact_mechanism, private_blocks
+from matchability.graphons.privacy import mechanism as privacy
 from matchability.io.private_edges import read_private_edges
 
 COMMUNITIES = StepGraphon([[1.6, 0.4], [0.4, 1.6]])

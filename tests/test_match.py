@@ -14,8 +14,9 @@ from scipy.stats import mannwhitneyu
 
 import matchability as mt
 from matchability import models
-from matchability.matching import search, windows
-from matchability.matching.match import find_mapping
+from matchability.matching.matcher import find_mapping
+from matchability.matching.search import run as search
+from matchability.matching.search import windows
 
 
 def matrix(rng, n, density, directed=False, weighted=False):

@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import matchability as mt
-from matchability.matching.likelihood import Model
-from matchability.matching.problem import comparable_layers, pose
-from matchability.matching.signatures import signatures
-from matchability.matching.soft import Schedule, _side
-from matchability.matching.soft_kernels import add_evidence, blend_balanced
-from matchability.matching.swaps import sweep
+from matchability.matching.model.edge_model import Model
+from matchability.matching.model.problem import comparable_layers, pose
+from matchability.matching.search.signatures import signatures
+from matchability.matching.search.soft import Schedule, _side
+from matchability.matching.search.soft_kernels import add_evidence, blend_balanced
+from matchability.matching.search.swaps import sweep
 
 
 def test_evidence_is_the_smaller_of_the_two_bounds():

@@ -3,7 +3,7 @@ import os
 import pandas as pd
 import pytest
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.output import whole_file, whole_folder, write_table
 
 

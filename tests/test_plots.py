@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 from matplotlib.text import Text
 
-from matchability.plots.accuracy import figure4, figure5
-from matchability.plots.feasibility import figure1, figure2, figure3
-from matchability.plots.style import series_style
+from matchability.paper.plots.accuracy import figure4, figure5
+from matchability.paper.plots.feasibility import figure1, figure2, figure3
+from matchability.report.style import series_style
 
 NAMES = ["$x$", r"$\nonsense{$", "_private"]
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from matchability.conversion import as_graph
+from matchability.core.conversion import as_graph
 from matchability.feasibility.symmetry import orbit_ceiling, orbits
 
 

@@ -8,12 +8,12 @@ import pytest
 from workflow_runs import QUICK, snakemake
 
 import matchability as mt
+from matchability.core.overlap import disagreements
+from matchability.core.seeding import derive_seed
 from matchability.models import gnp
-from matchability.overlap import disagreements
-from matchability.plots.theory import FIGURES
-from matchability.seeding import derive_seed
-from matchability.theory.experiments import EXPERIMENTS, theory_replicate, theory_table
-from matchability.theory.trials import Trials, swap_margin
+from matchability.paper.experiments.theory_runs import EXPERIMENTS, theory_replicate, theory_table
+from matchability.paper.experiments.theory_scoring import Trials, swap_margin
+from matchability.paper.plots.theory import FIGURES
 
 
 def test_the_swap_margin_is_that_of_trying_every_swap():

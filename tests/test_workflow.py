@@ -21,9 +21,9 @@ from workflow_runs import (
     tables,
 )
 
-from matchability.experiments import matching_replicate
+from matchability.core.seeding import derive_seed
 from matchability.io.networks import read_paper_network
-from matchability.seeding import derive_seed
+from matchability.paper.experiments.matching_runs import matching_replicate
 
 # One worker makes the shared run.
 shares_the_run = pytest.mark.xdist_group("workflow")

@@ -13,18 +13,18 @@ from hypothesis import strategies as st
 from snakemake.cli import get_argument_parser, parse_config
 from snakemake.utils import update_config
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.read import FORMATS
-from matchability.plots.style import PAPER_NAMES
-from matchability.workflow.config import (
+from matchability.paper.jobs.chosen_networks import chosen_networks
+from matchability.paper.jobs.config import (
     check_graphon_sizes,
     check_simulation_sizes,
     check_unique_keys,
     checked_config,
     read_yaml,
 )
-from matchability.workflow.networks import chosen_networks
-from matchability.workflow.stages import batches
+from matchability.paper.jobs.stages import batches
+from matchability.report.style import PAPER_NAMES
 
 ROOT = Path(__file__).parents[1]
 PAPER = read_yaml(ROOT / "resources/networks.yaml")

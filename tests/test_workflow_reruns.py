@@ -17,7 +17,7 @@ from workflow_runs import (
     tables,
 )
 
-from matchability.workflow.deliverables import Deliverables
+from matchability.paper.jobs.deliverables import Deliverables
 
 pytestmark = pytest.mark.xdist_group("workflow")
 

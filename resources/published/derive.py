@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from matchability.core.replicates import average
 from matchability.models import setting_name
-from matchability.replicates import average
 
 # The stored panel "d=50" is d = 20, and the code rewires with 0.7 where its legend has 0.75.
 EDGES_PER_VERTEX = {"WS": 50, "d=5": 5, "d=50": 20}
@@ -34,7 +34,7 @@ def summarise(folder: Path) -> dict[str, pd.DataFrame]:
     graphs = pd.read_csv(folder / "fig1_fig2_replicates.csv")
     graphs = graphs.assign(
         setting=list(
-            map(setting, graphs["panel"], graphs["model"], graphs["parameter"], strict=False)
+            map(setting, graphs["panel"], graphs["model"], graphs["parameter"], strict=True)
         ),
         n=500,
         normalised_mean=graphs["normalised_disagreement"],

@@ -7,9 +7,9 @@ from pathlib import Path
 from snakemake.exceptions import WorkflowError
 from snakemake.settings.types import DeploymentMethod
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.download import COPIES_VARIABLE, file_sha256
-from matchability.workflow.config import (
+from matchability.paper.jobs.config import (
     check_graphon_sizes,
     check_names,
     check_simulation_sizes,
@@ -17,9 +17,9 @@ from matchability.workflow.config import (
     checked_config,
     read_yaml,
 )
-from matchability.workflow.deliverables import Deliverables
-from matchability.workflow.lock import lock_until_exit
-from matchability.workflow.needs import (
+from matchability.paper.jobs.deliverables import Deliverables
+from matchability.paper.jobs.lock import lock_until_exit
+from matchability.paper.jobs.needs import (
     Needs,
     blind_needs,
     by_size,
@@ -27,8 +27,8 @@ from matchability.workflow.needs import (
     matching_needs,
     shuffling_needs,
 )
-from matchability.workflow.networks import chosen_networks
-from matchability.workflow.stages import Stage, beside
+from matchability.paper.jobs.chosen_networks import chosen_networks
+from matchability.paper.jobs.stages import Stage, beside
 
 ROOT = Path(workflow.basedir)
 SCRIPTS = ROOT / "scripts"

@@ -1,6 +1,6 @@
 # Copies of the current config's results, under plain names.
 
-from matchability.workflow.deliverables import LOGS
+from matchability.paper.jobs.deliverables import LOGS
 
 
 rule deliver:

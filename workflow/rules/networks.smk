@@ -47,7 +47,7 @@ TABLE1 = deliverables.table("table1", SUMMARIES)
 
 
 rule download:
-    """Fetch a file, or copy it from MATCHABILITY_DATA, and check its sha256."""
+    """Fetch a file, or copy it from matchability_DATA, and check its sha256."""
     output:
         "results/downloads/{download}",
     log:

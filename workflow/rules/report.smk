@@ -25,7 +25,7 @@ def delivery_inputs(wildcards):
 
 def report_page(records):
     """Return the report's front page. workflow.rst calls this, so other runs do not pay for it."""
-    from matchability.workflow.report import front_page
+    from matchability.paper.jobs.front_page import front_page
 
     files = [record.path for record in records]
     if stale := [path for path in deliverables.stale() if Path(path) in files]:

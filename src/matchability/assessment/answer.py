@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from matchability.assessment.halving import HALF, halving_noise
-from matchability.graph import Graph
+from matchability.core.graph import Graph
 
 FEW = 0.1
 NEARLY_ALL = 0.9

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from matchability.errors import InputError
-from matchability.graph import Graph
-from matchability.matching.match import MAX_EDGES
+from matchability.core.errors import InputError
+from matchability.core.graph import Graph
+from matchability.matching.matcher import MAX_EDGES
 
 KINDS = ("flip", "delete", "rewire")
 LEVELS = 6

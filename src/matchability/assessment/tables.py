@@ -7,9 +7,9 @@ from scipy.special import ndtri
 from matchability.assessment.halving import halving_noise
 from matchability.assessment.noise import Noise
 from matchability.assessment.trials import Trials
+from matchability.core.graph import Graph
+from matchability.core.replicates import average
 from matchability.feasibility.worst_case import look_alikes
-from matchability.graph import Graph
-from matchability.replicates import average
 
 CONFIDENCE = 0.95
 

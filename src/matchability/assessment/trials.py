@@ -15,9 +15,9 @@ import pandas as pd
 from matchability.assessment.halving import HALF
 from matchability.assessment.noise import Noise
 from matchability.channel import corrupt
-from matchability.graph import Graph
-from matchability.matching.match import find_mapping
-from matchability.seeding import derive_seed
+from matchability.core.graph import Graph
+from matchability.core.seeding import derive_seed
+from matchability.matching.matcher import find_mapping
 
 # Matching has collapsed once it gets less than this share of the ceiling.
 COLLAPSED = 0.15

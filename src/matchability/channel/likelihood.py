@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 from scipy.special import xlog1py, xlogy
 
 from matchability.channel.rates import BlockRates, Rate, channel_rates, correlated_rates
-from matchability.conversion import GraphLike
-from matchability.errors import InputError
-from matchability.graph import Graph
-from matchability.simple import as_simple_graph, as_simple_pair
+from matchability.core.conversion import GraphLike
+from matchability.core.errors import InputError
+from matchability.core.graph import Graph
+from matchability.core.simple import as_simple_graph, as_simple_pair
 
 
 class FlipRates(NamedTuple):

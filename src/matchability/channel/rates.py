@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)

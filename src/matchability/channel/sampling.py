@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from matchability.channel.rates import BlockRates, Rate, channel_rates
-from matchability.compiled import kernel
-from matchability.conversion import GraphLike, as_graph
-from matchability.errors import InputError
-from matchability.graph import Graph
-from matchability.overlap import edge_images
-from matchability.seeding import Seed, generator
+from matchability.core.compiled import kernel
+from matchability.core.conversion import GraphLike, as_graph
+from matchability.core.errors import InputError
+from matchability.core.graph import Graph
+from matchability.core.overlap import edge_images
+from matchability.core.seeding import Seed, generator
 
 MAX_EDGES = 500_000_000
 

@@ -68,7 +68,7 @@ def assess(
       matchability assess friends.csv -o report --noise rewire --replicates 20
     """
     from matchability.assessment.answer import percent, rate
-    from matchability.assessment.assess import assess as assess_graph
+    from matchability.assessment.assessor import assess as assess_graph
     from matchability.io.output import whole_folder
     from matchability.report.page import FILES, write_report
 

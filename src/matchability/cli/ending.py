@@ -12,7 +12,7 @@ import typer
 from typer.core import TyperGroup
 
 from matchability.cli.common import warn
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 
 STOPPED = (128 + signal.SIGINT, 128 + signal.SIGTERM)
 

@@ -19,7 +19,7 @@ from matchability.cli.common import (
     reads_graphs,
     warn,
 )
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 
 if TYPE_CHECKING:
     import numpy as np
@@ -68,8 +68,8 @@ def match(
 
     from matchability.io.output import whole_file, write_table
     from matchability.io.pairs import read_pairs, read_similarity
-    from matchability.matching.match import match as match_graphs
-    from matchability.matching.problem import as_layers
+    from matchability.matching.matcher import match as match_graphs
+    from matchability.matching.model.problem import as_layers
 
     files = {"A": [a, *(layer_a or [])], "B": [b, *(layer_b or [])]}
     check_outputs([output, candidates], [*files["A"], *files["B"], known, start, similarity, truth])

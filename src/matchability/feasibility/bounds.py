@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from matchability.checks import check_count, finite_array
-from matchability.errors import InputError
+from matchability.core.checks import check_count, finite_array
+from matchability.core.errors import InputError
 
 
 def noise_bound(disagreements: ArrayLike, k: ArrayLike, n: int) -> np.ndarray:

@@ -15,16 +15,16 @@ from scipy.special import logsumexp, xlogy
 from scipy.stats import binom
 
 from matchability.channel.rates import Rate, rate_range
-from matchability.checks import check_number
-from matchability.conversion import GraphLike
-from matchability.errors import InputError
+from matchability.core.checks import check_number
+from matchability.core.conversion import GraphLike
+from matchability.core.errors import InputError
+from matchability.core.graph import Graph
+from matchability.core.seeding import Seed
+from matchability.core.simple import as_simple_graph
 from matchability.feasibility.bounds import checked_counts
 from matchability.feasibility.enumeration import MAX_ENUMERATED, all_shuffles
 from matchability.feasibility.shuffles import shuffle_sizes
 from matchability.feasibility.worst_case import disjoint_swaps, worst_shuffles
-from matchability.graph import Graph
-from matchability.seeding import Seed
-from matchability.simple import as_simple_graph
 
 
 @dataclass(frozen=True)

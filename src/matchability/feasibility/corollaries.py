@@ -10,12 +10,12 @@ import numpy as np
 
 from matchability.channel.rates import Rate, as_rates, rate_range
 from matchability.channel.sampling import flip
-from matchability.checks import check_count, check_number
-from matchability.conversion import GraphLike, as_graph
-from matchability.errors import InputError
-from matchability.graph import Graph
+from matchability.core.checks import check_count, check_number
+from matchability.core.conversion import GraphLike, as_graph
+from matchability.core.errors import InputError
+from matchability.core.graph import Graph
+from matchability.core.seeding import Seed
 from matchability.models import MAX_VERTICES
-from matchability.seeding import Seed
 
 
 class NewmanWattsRatios(NamedTuple):

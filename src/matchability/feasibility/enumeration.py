@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matchability.conversion import GraphLike
-from matchability.errors import InputError
-from matchability.simple import as_simple_graph
+from matchability.core.conversion import GraphLike
+from matchability.core.errors import InputError
+from matchability.core.simple import as_simple_graph
 
 MAX_ENUMERATED = 9
 

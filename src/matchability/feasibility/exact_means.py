@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from matchability.checks import finite_array
-from matchability.conversion import GraphLike
-from matchability.errors import InputError
-from matchability.simple import as_simple_graph
+from matchability.core.checks import finite_array
+from matchability.core.conversion import GraphLike
+from matchability.core.errors import InputError
+from matchability.core.simple import as_simple_graph
 
 
 def expected_disagreements(a: GraphLike, ks: ArrayLike) -> np.ndarray:

@@ -7,8 +7,8 @@ and see the same shuffles.
 
 import numpy as np
 
-from matchability.compiled import kernel
-from matchability.graph import Graph
+from matchability.core.compiled import kernel
+from matchability.core.graph import Graph
 
 
 def sample_disagreements(graph: Graph, k: int, samples: int, seed: int) -> np.ndarray:

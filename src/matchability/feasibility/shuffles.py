@@ -5,13 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from matchability.checks import check_count
-from matchability.conversion import GraphLike, as_graph
-from matchability.errors import InputError
+from matchability.core.checks import check_count
+from matchability.core.conversion import GraphLike, as_graph
+from matchability.core.errors import InputError
+from matchability.core.seeding import Seed, derive_seed, generator
 from matchability.feasibility.bounds import noise_bound, tolerated_noise_table
 from matchability.feasibility.exact_means import checked_sizes
 from matchability.feasibility.shuffle_kernels import sample_disagreements
-from matchability.seeding import Seed, derive_seed, generator
 
 __all__ = ["shuffle_sizes", "shuffle_statistics", "tolerated_noise_table"]
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from matchability.conversion import GraphLike, as_graph
-from matchability.errors import InputError
-from matchability.listing import count_triangles
+from matchability.core.conversion import GraphLike, as_graph
+from matchability.core.errors import InputError
+from matchability.core.patterns import count_triangles
 
 
 def network_summary(graph: GraphLike) -> dict[str, float]:

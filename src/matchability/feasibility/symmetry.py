@@ -11,9 +11,9 @@ import pandas as pd
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
-from matchability.compiled import kernel
-from matchability.conversion import GraphLike, as_graph
-from matchability.graph import Graph
+from matchability.core.compiled import kernel
+from matchability.core.conversion import GraphLike, as_graph
+from matchability.core.graph import Graph
 
 # A path would take n / 2 rounds of refining or folding. These limits leave it to the search.
 MAX_REFINEMENTS = 20

@@ -8,17 +8,17 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
 from matchability.channel.sampling import complement
-from matchability.checks import check_count
-from matchability.conversion import GraphLike
+from matchability.core.checks import check_count
+from matchability.core.conversion import GraphLike
+from matchability.core.graph import Graph
+from matchability.core.overlap import disagreements
+from matchability.core.seeding import Seed, derive_seed, generator
+from matchability.core.simple import as_simple_graph
 from matchability.feasibility.bounds import noise_bound
 from matchability.feasibility.enumeration import MAX_ENUMERATED, all_shuffles
 from matchability.feasibility.exact_means import checked_sizes
 from matchability.feasibility.shuffles import shuffle_sizes
 from matchability.feasibility.worst_case_kernels import grow_chain, improve, nearest_rows
-from matchability.graph import Graph
-from matchability.overlap import disagreements
-from matchability.seeding import Seed, derive_seed, generator
-from matchability.simple import as_simple_graph
 
 MAX_MOVES = 10_000_000
 SAMPLED = 4000

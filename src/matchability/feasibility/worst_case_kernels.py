@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from matchability.compiled import kernel
+from matchability.core.compiled import kernel
 
 # A neighbour is a hub if it has this many times more neighbours than there are candidates so far.
 HUB_FACTOR = 16

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from matchability.compiled import kernel
-from matchability.graph import Graph
+from matchability.core.compiled import kernel
+from matchability.core.graph import Graph
 
 MAX_COLOURINGS = 2**20
 

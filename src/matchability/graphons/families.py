@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from matchability.checks import check_count, check_number, finite_array
-from matchability.errors import InputError
+from matchability.core.checks import check_count, check_number, finite_array
+from matchability.core.errors import InputError
 from matchability.graphons.graphon import MAX_BLOCKS, FunctionGraphon, Graphon, StepGraphon
 
 

@@ -9,10 +9,10 @@ import scipy.sparse as sp
 from numpy.typing import ArrayLike
 from scipy.linalg import issymmetric
 
-from matchability.checks import check_count, check_number, finite_array
-from matchability.conversion import as_graph
-from matchability.errors import InputError
-from matchability.graph import Graph
+from matchability.core.checks import check_count, check_number, finite_array
+from matchability.core.conversion import as_graph
+from matchability.core.errors import InputError
+from matchability.core.graph import Graph
 
 MAX_BLOCKS = 10_000
 

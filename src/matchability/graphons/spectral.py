@@ -7,7 +7,7 @@ import scipy.sparse as sp
 from scipy.cluster.vq import vq
 from scipy.linalg import qr
 
-from matchability.graph import Graph
+from matchability.core.graph import Graph
 
 MULTIPLICATIONS = 24
 

@@ -4,7 +4,7 @@ import hashlib
 import os
 from pathlib import Path
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.output import copy_file, whole_file
 
 COPIES_VARIABLE = "MATCHABILITY_DATA"

@@ -4,7 +4,7 @@ from os import PathLike
 
 import numpy as np
 
-from matchability.graph import Graph
+from matchability.core.graph import Graph
 from matchability.io.output import whole_file
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import jsonschema
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.output import whole_file
 
 FORMAT = "matchability-graphon"

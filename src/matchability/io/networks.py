@@ -8,8 +8,8 @@ import igraph
 import numpy as np
 import scipy.sparse as sp
 
-from matchability.errors import InputError
-from matchability.graph import Graph
+from matchability.core.errors import InputError
+from matchability.core.graph import Graph
 from matchability.io.read import read_graph_file
 
 PAPER_NETWORKS = ("karate", "celegans", "polblogs", "yeast", "arxiv")

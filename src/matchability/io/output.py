@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.spreadsheets import guarded
 
 if TYPE_CHECKING:

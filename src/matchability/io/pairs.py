@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from matchability.conversion import GraphLike, as_graph
-from matchability.errors import InputError
+from matchability.core.conversion import GraphLike, as_graph
+from matchability.core.errors import InputError
 from matchability.io.formats.column_names import end_columns, names_a_vertex
 from matchability.io.formats.labels import label_key
 from matchability.io.formats.listing import quoted

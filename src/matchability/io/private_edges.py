@@ -13,8 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
-from matchability.errors import InputError
-from matchability.graph import Graph
+from matchability.core.errors import InputError
+from matchability.core.graph import Graph
 
 # None splits at spaces and tabs.
 SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": None, ".edges": None, ".edgelist": None}

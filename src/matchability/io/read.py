@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from matchability.errors import InputError
-from matchability.graph import Graph
+from matchability.core.errors import InputError
+from matchability.core.graph import Graph
 from matchability.io.formats.detect import detect_format
 from matchability.io.formats.listing import Listing, Options, count_of
 from matchability.io.source import check_size, decode, read_bytes

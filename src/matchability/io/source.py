@@ -12,7 +12,7 @@ from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 
 MAX_BYTES = 2_000_000_000
 # For GML and Pajek, which need more memory for each byte.

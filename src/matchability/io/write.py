@@ -12,9 +12,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from matchability.conversion import GraphLike, as_graph
-from matchability.errors import InputError
-from matchability.graph import Graph
+from matchability.core.conversion import GraphLike, as_graph
+from matchability.core.errors import InputError
+from matchability.core.graph import Graph
 from matchability.io.formats.labels import label_key, numbered
 from matchability.io.formats.numbers import is_total
 from matchability.io.output import whole_file

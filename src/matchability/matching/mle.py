@@ -10,15 +10,15 @@ from scipy.special import logit
 from matchability.channel.likelihood import estimate_rates, log_likelihood, profile_log_likelihood
 from matchability.channel.rates import BlockRates, Rate, channel_rates
 from matchability.channel.sampling import complement
-from matchability.conversion import GraphLike
-from matchability.errors import InputError
-from matchability.graph import Graph
+from matchability.core.conversion import GraphLike
+from matchability.core.errors import InputError
+from matchability.core.graph import Graph
+from matchability.core.overlap import disagreements
+from matchability.core.seeding import Seed, generator
+from matchability.core.simple import as_simple_pair
 from matchability.matching.exact import Optima, check_size, exact_match, exact_match_of_any
-from matchability.matching.faq import faq
-from matchability.matching.match import find_mapping, match
-from matchability.overlap import disagreements
-from matchability.seeding import Seed, generator
-from matchability.simple import as_simple_pair
+from matchability.matching.matcher import find_mapping, match
+from matchability.matching.qap.faq import faq
 
 EXACT_BY_DEFAULT = 12
 MAX_WEIGHTED_VERTICES = 5_000

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from matchability.graph import Graph
+from matchability.core.graph import Graph
 
 MOST_VERTICES = 500
 MOST_EDGES = 10_000

@@ -15,10 +15,10 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from matchability.assessment.answer import noise_phrase, percent, rate
-from matchability.assessment.assess import TABLES, Assessment
-from matchability.assessment.shuffles import SAMPLES
+from matchability.assessment.assessor import TABLES, Assessment
+from matchability.assessment.shuffle_comparison import SAMPLES
 from matchability.io.output import whole_folder, write_table
-from matchability.plots.assessment import curve_chart, degree_chart
+from matchability.report.charts import curve_chart, degree_chart
 from matchability.report.drawing import positions
 
 FILES = ("report.html", "summary.csv", *(f"{table}.csv" for table in TABLES))

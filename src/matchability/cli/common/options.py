@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 
 
 def option(flag: str, text: str, metavar: str | None = None, least: int | None = None) -> Any:

@@ -13,7 +13,7 @@ from matchability.cli.common.options import option
 from matchability.cli.common.terminal import announce_compiling, progress, warn
 
 if TYPE_CHECKING:
-    from matchability.graph import Graph
+    from matchability.core.graph import Graph
     from matchability.io.read import GraphFile
 
 

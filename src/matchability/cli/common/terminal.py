@@ -60,7 +60,7 @@ def warn(message: str) -> None:
 @cache
 def announce_compiling() -> None:
     """From now on, say on standard error when a first call has kernels to compile."""
-    logger = logging.getLogger("matchability.compiled")
+    logger = logging.getLogger("matchability.core.compiled")
     logger.setLevel(logging.INFO)
     logger.addHandler(_Warner())
 

@@ -21,7 +21,7 @@ from matchability.cli.graphon.model_files import (
     ModelOutput,
     check_model_suffix,
 )
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 
 
 class Method(StrEnum):
@@ -74,7 +74,7 @@ def estimate(
         if plot is not None:
             from matchability.graphons.tables import block_table
             from matchability.io.figures import write_figure
-            from matchability.plots.graphons import heat_maps
+            from matchability.paper.plots.graphons import heat_maps
 
             figure = heat_maps(block_table(model).assign(network=graph.name))
             write_figure(figure, drafts.enter_context(whole_file(plot)))

@@ -8,7 +8,7 @@ import typer
 from matchability.cli.common import (
     warn,
 )
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 
 if TYPE_CHECKING:
     from matchability.graphons.graphon import StepGraphon

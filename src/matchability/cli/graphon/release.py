@@ -13,7 +13,7 @@ from matchability.cli.common import (
     warn,
 )
 from matchability.cli.graphon.model_files import ModelOutput, check_model_suffix
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 
 
 def release(
@@ -46,7 +46,7 @@ def release(
       matchability graphon release calls.csv --vertices customers.txt --epsilon 1 -o release.json
     """
     from matchability import graphons
-    from matchability.graphons.privacy import check_epsilon
+    from matchability.graphons.privacy.mechanism import check_epsilon
     from matchability.io.graphon_file import write_graphon_file
     from matchability.io.output import whole_file
     from matchability.io.private_edges import read_private_edges, read_vertex_list

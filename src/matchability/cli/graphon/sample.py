@@ -14,7 +14,7 @@ from matchability.cli.common import (
     progress,
 )
 from matchability.cli.graphon.model_files import is_model, read_model
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 
 
 def sample(

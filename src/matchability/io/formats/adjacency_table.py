@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.formats.labels import label_key, numbered
 from matchability.io.formats.listing import Listing, Options, count_of, quoted
 from matchability.io.formats.matrix_layout import EDGE, NO_EDGE, Grid, is_serial, loose_name

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.formats.listing import count_of
 from matchability.io.formats.table import Row, Table, lines_of, split_cells
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 
 SUFFIXES = {
     ".gml": "gml",

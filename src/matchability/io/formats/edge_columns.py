@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.formats.column_names import end_columns, is_bookkeeping, weight_column
 from matchability.io.formats.header import Parts
 from matchability.io.formats.labels import is_count

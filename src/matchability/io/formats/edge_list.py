@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.formats.cells import Cells, read_cells, release_memory
 from matchability.io.formats.edge_columns import Columns, choose_columns, unfit_as_weights
 from matchability.io.formats.header import Parts, split_table

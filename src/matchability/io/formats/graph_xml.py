@@ -8,7 +8,7 @@ from xml.parsers import expat
 
 import numpy as np
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.formats.labels import distinct_labels
 from matchability.io.formats.listing import Listing, Options, quoted, weight_attribute
 from matchability.io.formats.numbers import is_number, parse_numbers

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.formats.listing import check_vertex_count, quoted
 from matchability.io.formats.numbers import is_integer, is_number
 

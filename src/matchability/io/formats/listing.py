@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 
 MAX_VERTICES = 50_000_000
 # The row pointer and the label, as a Python string.

@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.formats.column_names import end_columns, weight_column
 from matchability.io.formats.labels import is_count, label_key
 from matchability.io.formats.listing import Options

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.formats.listing import Listing, Options
 from matchability.io.formats.table import Table
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.formats.listing import quoted
 
 NUMBER = r"[+−-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?"

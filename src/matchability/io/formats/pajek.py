@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.formats.labels import distinct_labels, numbered
 from matchability.io.formats.listing import Listing, Options, quoted
 from matchability.io.formats.numbers import NUMBER, parse_numbers

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import scipy.io
 import scipy.sparse as sp
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.formats.labels import numbered
 from matchability.io.formats.listing import Listing, check_vertex_count, quoted
 from matchability.io.source import DAMAGE

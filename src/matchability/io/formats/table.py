@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
-from matchability.errors import InputError
+from matchability.core.errors import InputError
 from matchability.io.formats.column_names import end_columns
 from matchability.io.formats.numbers import is_integer
 

@@ -1,0 +1,1 @@
+"""The cut norm, and distances between graphs and graphons."""

@@ -1,0 +1,1 @@
+"""The graphon behind one graph."""

@@ -1,0 +1,1 @@
+"""How sure each pair is, and whether the graphs are related at all."""

@@ -1,0 +1,179 @@
+"""Bring two graphs, and what else is known about them, into the one form that is solved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from matchability.channel.sampling import complement
+from matchability.core.conversion import GraphLike, as_graph
+from matchability.core.errors import InputError
+from matchability.core.graph import Graph
+from matchability.matching.model.hints import checked_matrix, checked_pairs, checked_start
+from matchability.matching.qap.objective import Objective
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A matching problem. The first graph is the smaller, padded with isolated vertices."""
+
+    layers: list[tuple[Graph, Graph]]
+    size: int  # the first graph's own vertices
+    known: np.ndarray  # each vertex's partner, if given, or −1
+    similarity: sp.csr_array | None
+    start: sp.csr_array | None  # rows and columns sum to at most 1
+
+    @property
+    def n(self) -> int:
+        """The number of vertices, padding included."""
+        return len(self.known)
+
+    @property
+    def open_cells(self) -> int:
+        """The number of pairs that a matrix of probabilities would have to hold."""
+        given = int(np.count_nonzero(self.known >= 0))
+        return (self.size - given) * (self.n - given)
+
+    @cached_property
+    def loopless(self) -> list[tuple[Graph, Graph]]:
+        """The layers without their loops."""
+        return [(_without_loops(a), _without_loops(b)) for a, b in self.layers]
+
+    @cached_property
+    def sparse_layers(self) -> list[tuple[Graph, Graph]]:
+        """The loopless layers, with complements for those that are mostly edges in both graphs."""
+        return [
+            (_complement(a, self.size), _complement(b, self.n))
+            if _mostly_edges(a, self.size) and _mostly_edges(b, self.n)
+            else (a, b)
+            for a, b in self.loopless
+        ]
+
+    @cached_property
+    def supports(self) -> tuple[Graph, Graph]:
+        """Each graph as a simple one, with an edge wherever any of its sparse layers has one."""
+        layers = self.sparse_layers
+        if len(layers) == 1:
+            return layers[0][0].simple(), layers[0][1].simple()
+        a, b = (np.vstack([graph.edges() for graph in side]) for side in zip(*layers, strict=True))
+        return Graph.from_edges(self.n, a), Graph.from_edges(self.n, b)
+
+    @cached_property
+    def objective(self) -> Objective:
+        """What decides between two answers."""
+        return Objective(self.layers, self.similarity)
+
+    def reordered(self, order: np.ndarray) -> Problem:
+        """Return the problem with vertex `order[j]` of the second graph renumbered j."""
+        return Problem(
+            layers=[(a, b.subgraph(order)) for a, b in self.layers],
+            size=self.size,
+            known=np.append(np.argsort(order), -1)[self.known],
+            similarity=None if self.similarity is None else self.similarity[:, order],
+            start=None if self.start is None else self.start[:, order],
+        )
+
+    def unknown(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return the vertices of each graph that are in no known pair, padding included."""
+        return np.flatnonzero(self.known < 0), np.setdiff1d(np.arange(self.n), self.known)
+
+
+def comparable_layers(a: GraphLike, b: GraphLike) -> tuple[list[tuple[Graph, Graph]], list[str]]:
+    """Pair up the layers, and drop what only one graph has. Also return a note on each drop."""
+    a_layers, b_layers = as_layers(a, "a"), as_layers(b, "b")
+    if len(a_layers) != len(b_layers):
+        raise InputError(f"a has {len(a_layers)} layers of edges, but b has {len(b_layers)}")
+    layers, notes = [], []
+    for first, second in zip(a_layers, b_layers, strict=True):
+        if first.directed != second.directed:
+            notes.append(f"only {'a' if first.directed else 'b'} is directed: direction is ignored")
+            first, second = _undirected(first), _undirected(second)
+        if (first.weights is None) != (second.weights is None):
+            notes.append(
+                f"only {'b' if first.weights is None else 'a'} has weights: they are ignored"
+            )
+            first, second = replace(first, weights=None), replace(second, weights=None)
+        layers.append((first, second))
+    return layers, list(dict.fromkeys(notes))
+
+
+def pose(layers: list[tuple[Graph, Graph]], known: Any, similarity: Any, start: Any) -> Problem:
+    """Check the side information, and turn the problem round if `a` is the larger graph."""
+    a, b = layers[0]
+    n, turned = max(a.n, b.n), a.n > b.n
+    pairs = checked_pairs(known, a, b, "known")
+    partners = np.full(n, -1)
+    partners[pairs[:, int(turned)]] = pairs[:, int(not turned)]
+
+    def placed(matrix: sp.csr_array | None) -> sp.csr_array | None:
+        if matrix is None or not matrix.nnz:
+            return None
+        matrix.resize((n, n))
+        return matrix.T.tocsr() if turned else matrix
+
+    return Problem(
+        layers=[(_padded(y, n), x) if turned else (_padded(x, n), y) for x, y in layers],
+        size=min(a.n, b.n),
+        known=partners,
+        similarity=placed(checked_matrix(similarity, a, b, "similarity")),
+        start=placed(checked_start(start, a, b)),
+    )
+
+
+def as_layers(graph: GraphLike, name: str) -> list[Graph]:
+    """A list of graphs is a graph in layers. A list of rows of numbers is a matrix."""
+    if isinstance(graph, np.ndarray) and graph.ndim == 3:
+        graph = list(graph)
+    layered = isinstance(graph, list | tuple) and len(graph) > 0 and _is_graph(graph[0])
+    layers = [as_graph(layer) for layer in graph] if layered else [as_graph(graph)]
+    if len(layers) == 1:
+        return layers
+    if len({layer.n for layer in layers if isinstance(layer.labels, range)}) > 1:
+        raise InputError(f"the layers of {name} differ in size, and have no labels to go by")
+    # An edge list omits the vertices that have no edge in its layer.
+    labels = list(dict.fromkeys(label for layer in layers for label in layer.labels))
+    return [_on_vertices(layer, labels) for layer in layers]
+
+
+def _on_vertices(graph: Graph, labels: list) -> Graph:
+    place = {label: vertex for vertex, label in enumerate(graph.labels)}
+    if len(place) < graph.n:
+        raise InputError("layers are joined by label, but a layer has one label twice")
+    order = [place.setdefault(label, len(place)) for label in labels]
+    return replace(_padded(graph, len(labels)).subgraph(order), labels=labels)
+
+
+def _is_graph(item: Any) -> bool:
+    return np.ndim(item) == 2 if isinstance(item, Sequence | np.ndarray) else not np.isscalar(item)
+
+
+def _undirected(graph: Graph) -> Graph:
+    if not graph.directed:
+        return graph
+    if graph.weights is None:
+        both = graph.adjacency.maximum(graph.adjacency.T)
+    else:
+        both = graph.adjacency + graph.adjacency.T - sp.diags_array(graph.adjacency.diagonal())
+    return Graph.from_matrix(both, graph.labels, directed=False)
+
+
+def _without_loops(graph: Graph) -> Graph:
+    if not graph.loops:
+        return graph
+    matrix = graph.adjacency - sp.diags_array(graph.adjacency.diagonal())
+    return Graph.from_matrix(matrix, directed=graph.directed)
+
+
+def _mostly_edges(graph: Graph, size: int) -> bool:
+    return graph.weights is None and len(graph.indices) > size * (size - 1) / 2
+
+
+def _complement(graph: Graph, size: int) -> Graph:
+    return _padded(complement(graph.subgraph(np.arange(size))), graph.n)
+
+
+def _padded(graph: Graph, n: int) -> Graph:
+    return replace(graph, indptr=np.pad(graph.indptr, (0, n - graph.n), "edge"), labels=range(n))

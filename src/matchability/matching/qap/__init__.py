@@ -1,0 +1,1 @@
+"""Linear and quadratic assignment: FAQ and tabu search."""

@@ -1,0 +1,314 @@
+"""The random graphs of Arroyo et al.
+
+igraph has one generator for the whole process, and no way to ask which. A model that igraph draws
+lends it a seeded one, then hands back its default, Python's `random` module, in the state it had.
+"""
+
+import inspect
+import random
+import threading
+from collections.abc import Callable
+from itertools import chain
+from typing import Any
+
+import igraph
+import numpy as np
+from numpy.typing import ArrayLike
+
+from matchability.channel.rates import BlockRates, Rate, as_rates, correlated_rates
+from matchability.channel.sampling import complement, corrupt, flip
+from matchability.core.checks import check_count, check_number, finite_array
+from matchability.core.compiled import kernel
+from matchability.core.errors import InputError
+from matchability.core.graph import Graph
+from matchability.core.seeding import Seed, generator
+
+MAX_VERTICES = MAX_EDGES = 100_000_000
+MAX_SWITCHED_EDGES = 2_000_000
+_IGRAPH_GENERATOR = threading.Lock()
+
+
+def gnp(n: int, probability: float, seed: Seed = None) -> Graph:
+    """Draw G(n, α): each pair of vertices is an edge with the same probability, independently.
+
+    >>> gnp(4, 1.0)
+    <Graph: 4 vertices, 6 edges, undirected>
+    """
+    n = check_count("n", n, 1, MAX_VERTICES)
+    probability = check_number("probability", probability, 0, 1)
+    check_edges(probability * n * (n - 1) / 2)
+    return _draw(seed, igraph.Graph.Erdos_Renyi, n=n, p=probability)
+
+
+def gnm(n: int, edges_per_vertex: float, seed: Seed = None) -> Graph:
+    """Draw G(n, dn), uniform among graphs with dn edges. The mean degree is 2d.
+
+    >>> gnm(100, 5, seed=1).m
+    500
+    """
+    n = check_count("n", n, 1, MAX_VERTICES)
+    edges_per_vertex = check_number("edges_per_vertex", edges_per_vertex, 0, (n - 1) / 2)
+    check_edges(edges_per_vertex * n)
+    return _draw(seed, igraph.Graph.Erdos_Renyi, n=n, m=round(edges_per_vertex * n))
+
+
+def watts_strogatz(n: int, neighbours: int, rewiring: float, seed: Seed = None) -> Graph:
+    """Draw a ring with `neighbours` on each side, and move edges' ends with probability `rewiring`.
+
+    Watts and Strogatz (1998), Nature 393, 440.
+
+    >>> watts_strogatz(100, 5, 0.1, seed=1).m
+    500
+    """
+    n = check_count("n", n, 3, MAX_VERTICES)
+    neighbours = check_count("neighbours", neighbours, 1, (n - 1) // 2)
+    rewiring = check_number("rewiring", rewiring, 0, 1)
+    check_edges(neighbours * n)
+    # igraph never returns if its jump to the next rewired end overflows.
+    rewiring *= rewiring > 1e-17
+    return _draw(seed, igraph.Graph.Watts_Strogatz, dim=1, size=n, nei=neighbours, p=rewiring)
+
+
+def preferential_attachment(
+    n: int, edges_per_vertex: int, power: float = 1, seed: Seed = None
+) -> Graph:
+    """Grow a graph whose new vertices pick their neighbours in proportion to degree ** power.
+
+    Barabási and Albert (1999), Science 286, 509.
+
+    >>> preferential_attachment(100, 1, seed=1).m
+    99
+    """
+    n = check_count("n", n, 2, MAX_VERTICES)
+    edges_per_vertex = check_count("edges_per_vertex", edges_per_vertex, 1, n - 1)
+    power = check_number("power", power, 0, 10)
+    check_edges(edges_per_vertex * n)
+    return _draw(seed, igraph.Graph.Barabasi, n=n, m=edges_per_vertex, power=power, zero_appeal=0)
+
+
+def bernoulli(n: int, probabilities: Rate, seed: Seed = None) -> Graph:
+    """Draw Bernoulli(Λ): the pair i, j is an edge with probability Λ[i, j], independently.
+
+    Λ is a symmetric n × n matrix, whose diagonal is not used, a `BlockRates`, or one number.
+
+    >>> bernoulli(3, [[0, 1, 0], [1, 0, 1], [0, 1, 0]]).edges().tolist()
+    [[0, 1], [1, 2]]
+    """
+    n = check_count("n", n, 1, MAX_VERTICES)
+    rates = as_rates("probabilities", probabilities, n)
+    expected = np.vdot(rates.pair_counts(), rates.table) / 2
+    check_edges(expected)
+    # NumPy sorts small integers by radix.
+    members = np.argsort(rates.blocks.astype(np.min_scalar_type(len(rates.table))), kind="stable")
+    starts = np.append(0, np.bincount(rates.blocks, minlength=len(rates.table)).cumsum())
+    # A sum of Bernoulli variables passes this with probability below 10⁻³⁰.
+    edges = np.empty((int(expected + 12 * np.sqrt(expected)) + 100, 2), np.uint32)
+    m = _block_edges(members, starts, rates.table, edges, generator(seed))
+    indptr, indices = np.zeros(n + 1, np.int64), np.empty(2 * m, np.int32)
+    _sorted_rows(edges[:m], indptr.view(np.uint64), np.empty(2 * m, np.uint32), indices)
+    return Graph(indptr, indices, None, range(n))
+
+
+def block_model(blocks: ArrayLike, probabilities: ArrayLike, seed: Seed = None) -> Graph:
+    """Draw a stochastic block model: Λ[i, j] = `probabilities[blocks[i], blocks[j]]`.
+
+    The time is proportional to the vertices, the edges and the pairs of blocks.
+
+    >>> block_model([0, 1, 0, 1], [[1, 0], [0, 1]]).edges().tolist()
+    [[0, 2], [1, 3]]
+    """
+    n = finite_array("the blocks", blocks).size
+    return bernoulli(n, BlockRates(blocks, probabilities), seed)
+
+
+def correlated_bernoulli(
+    n: int, probabilities: Rate, correlation: Rate, seed: Seed = None
+) -> tuple[Graph, Graph, np.ndarray]:
+    """Draw Bernoulli(Λ) graphs `a` and `b` whose pairs have correlation R, and `truth`.
+
+    Vertex i of `a` is `truth[i]` of `b`. Λ and R take the forms of `bernoulli` (Section 2.1).
+
+    >>> a, b, truth = correlated_bernoulli(30, 0.5, 1.0, seed=1)
+    >>> bool((a.degrees == b.degrees[truth]).all())
+    True
+    """
+    rng = generator(seed)
+    a = bernoulli(n, probabilities, rng)
+    lost, added = correlated_rates(a.n, probabilities, correlation)
+    return a, *corrupt(a, lost=lost, added=added, seed=rng)
+
+
+def ring_lattice(n: int, neighbours: int) -> Graph:
+    """Return a ring in which each vertex is joined to the nearest `neighbours` on each side.
+
+    >>> ring_lattice(10, 2).m
+    20
+    """
+    n = check_count("n", n, 3, MAX_VERTICES)
+    neighbours = check_count("neighbours", neighbours, 1, (n - 1) // 2)
+    check_edges(neighbours * n)
+    steps = np.arange(1, neighbours + 1, dtype=np.int32)
+    rows = (np.arange(n, dtype=np.int32)[:, None] + np.append(-steps, steps)) % n
+    rows.sort(axis=1)
+    return Graph(np.arange(n + 1) * 2 * neighbours, rows.ravel(), None, range(n))
+
+
+def newman_watts(n: int, neighbours: int, shortcuts: float, seed: Seed = None) -> Graph:
+    """Draw a ring lattice, and join each other pair with probability `shortcuts`.
+
+    This is NW(n, d, β) of Corollary 8, with d = 2 · `neighbours`. Its β is for each pair, where
+    that of Newman and Watts (1999), Physics Letters A 263, 341, is for each edge of the ring.
+
+    >>> newman_watts(10, 2, 1.0).m
+    45
+    """
+    shortcuts = check_number("shortcuts", shortcuts, 0, 1)
+    ring = ring_lattice(n, neighbours)
+    check_edges(ring.m + shortcuts * (ring.n * (ring.n - 1) / 2 - ring.m))
+    return flip(ring, added=shortcuts, seed=seed)
+
+
+def random_regular(n: int, degree: int, seed: Seed = None) -> Graph:
+    """Draw a graph whose vertices all have this degree (Corollary 12).
+
+    igraph switches the ends of random edges, a Markov chain whose limit is uniform.
+
+    >>> set(random_regular(20, 3, seed=1).degrees.tolist())
+    {3}
+    """
+    n = check_count("n", n, 1, MAX_VERTICES)
+    degree = check_count("degree", degree, 0, n - 1)
+    if n * degree % 2:
+        raise InputError(f"no graph has {n} vertices of degree {degree}: one of them must be even")
+    if 2 * degree > n - 1:
+        check_edges(n * degree / 2)
+        # Most switches fail in a dense graph, so the chain would mix slowly.
+        return complement(random_regular(n, n - 1 - degree, seed))
+    check_edges(n * degree / 2, MAX_SWITCHED_EDGES)
+    return _draw(
+        seed, igraph.Graph.Degree_Sequence, out=[degree] * n, method="edge_switching_simple"
+    )
+
+
+def two_leaves(n: int, probability: float, seed: Seed = None) -> Graph:
+    """Draw G(n − 2, q), and hang the last two vertices on two distinct others (Example 9).
+
+    >>> two_leaves(10, 0.5, seed=1).degrees[-2:].tolist()
+    [1, 1]
+    """
+    n = check_count("n", n, 4, MAX_VERTICES)
+    rng = generator(seed)
+    core = gnp(n - 2, probability, rng).edges()
+    stems = np.column_stack([rng.choice(n - 2, 2, replace=False), [n - 2, n - 1]])
+    return Graph.from_edges(n, np.vstack([core, stems]))
+
+
+MODELS: dict[str, Callable[..., Graph]] = {
+    model.__name__: model for model in (gnp, gnm, watts_strogatz, preferential_attachment)
+}
+
+
+def simulate(model: str, n: int, seed: Seed = None, **parameters: float) -> Graph:
+    """Draw from the model of this name, one of `MODELS`.
+
+    >>> simulate("gnm", 100, seed=1, edges_per_vertex=2)
+    <Graph: 100 vertices, 200 edges, undirected>
+    """
+    if str(model) not in MODELS:
+        raise InputError(f"there is no model {model!r}; choose from {', '.join(MODELS)}")
+    try:
+        inspect.signature(MODELS[model]).bind(n, seed=seed, **parameters)
+    except TypeError as error:
+        raise InputError(f"model {model}: {error}") from None
+    return MODELS[model](n, seed=seed, **parameters)
+
+
+def setting_name(model: str, **parameters: float) -> str:
+    """Name a model with its parameters, as legends and the published tables do.
+
+    >>> setting_name("watts_strogatz", neighbours=50, rewiring=0.05)
+    'WS(n, 50, 0.05)'
+    """
+    return {
+        "gnp": "G(n, {probability:g})",
+        "gnm": "G(n, {edges_per_vertex:g}n)",
+        "watts_strogatz": "WS(n, {neighbours:g}, {rewiring:g})",
+        "preferential_attachment": "PA(n, {power:g}, {edges_per_vertex:g})",
+    }[model].format(**{"power": 1, **parameters})
+
+
+def _draw(seed: Seed, model: Callable[..., igraph.Graph], **arguments: Any) -> Graph:
+    seeded = random.Random(generator(seed).bytes(16))
+    with _IGRAPH_GENERATOR:
+        igraph.set_random_number_generator(seeded)
+        try:
+            drawn = model(**arguments)
+        finally:
+            igraph.set_random_number_generator(random)
+    drawn = drawn if drawn.is_simple() else drawn.simplify()
+    # The rows come sorted, and one at a time. The edge list would be 150 bytes of tuple an edge.
+    vertices = range(drawn.vcount())
+    rows = chain.from_iterable(map(drawn.neighbors, vertices))
+    indices = np.fromiter(rows, np.int32, 2 * drawn.ecount())
+    return Graph(np.append(0, np.cumsum(drawn.degree())), indices, None, vertices)
+
+
+def check_edges(edges: float, limit: int = MAX_EDGES) -> None:
+    """Refuse to draw a graph that is expected to have too many edges."""
+    if edges > limit:
+        raise InputError(f"this graph has about {edges:,.0f} edges; the limit is {limit:,}")
+
+
+@kernel
+def _block_edges(
+    members: np.ndarray,
+    starts: np.ndarray,
+    table: np.ndarray,
+    edges: np.ndarray,
+    rng: np.random.Generator,
+) -> int:
+    """Fill the rows of `edges`, and return their number. Block a is `members[starts[a]:...]`.
+
+    Geometric jumps lead from edge to edge through each pair of blocks, so other pairs cost nothing.
+    """
+    count = 0
+    for a in range(len(table)):
+        for b in range(a, len(table)):
+            width = starts[b + 1] - starts[b]
+            if table[a, b] == 0 or width == 0:
+                continue
+            mean_jump = -1 / np.log1p(-table[a, b])
+            row, column = starts[a], -1
+            while row < starts[a + 1]:
+                column += 1 + int(min(2.0**62, rng.standard_exponential() * mean_jump))
+                if a != b and column >= width:
+                    row, column = row + column // width, column % width
+                # Inside a block, a row ends at the diagonal.
+                while a == b and row < starts[a + 1] and column >= row - starts[a]:
+                    row, column = row + 1, column - (row - starts[a])
+                if row < starts[a + 1]:
+                    edges[count, 0], edges[count, 1] = members[row], members[starts[b] + column]
+                    count += 1
+    return count
+
+
+@kernel
+def _sorted_rows(
+    edges: np.ndarray, indptr: np.ndarray, unsorted: np.ndarray, indices: np.ndarray
+) -> None:
+    """Fill in the rows of distinct edges by two counting sorts, a third of the time of one sort."""
+    n, one = len(indptr) - 1, np.uint64(1)  # Unsigned places need no test for a negative index.
+    for edge in range(len(edges)):
+        indptr[edges[edge, 0]] += one
+        indptr[edges[edge, 1]] += one
+    for u in range(n):
+        indptr[u + 1] += indptr[u]
+    ends = indptr.copy()
+    for edge in range(len(edges)):
+        for side in range(2):
+            ends[edges[edge, side]] -= one
+            unsorted[ends[edges[edge, side]]] = edges[edge, 1 - side]
+    for u in range(n - 1, -1, -1):
+        for place in range(ends[u], ends[u + 1]):
+            indptr[unsorted[place]] -= one
+            indices[indptr[unsorted[place]]] = u

@@ -1,0 +1,1 @@
+"""One replicate of each of the workflow's experiments."""

@@ -1,1 +1,0 @@
-"""An experiment for each result in Sections 2 to 4 of Arroyo et al."""
