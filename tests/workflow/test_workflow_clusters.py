@@ -60,7 +60,7 @@ def on_slurm(folder, profile, *arguments, succeeds=True):
     """Run the quick config on a Slurm of one node, which has no job accounting."""
     folder.mkdir()
     run = command(*arguments, f"--profile={ROOT}/profiles/{profile}", *PROMPTLY, configs=[QUICK])
-    isolated = ["unshare", "--net", "bash", ROOT / "tests/one_node_slurm.sh"]
+    isolated = ["unshare", "--net", "bash", ROOT / "tests/workflow/one_node_slurm.sh"]
     path = f"{os.path.dirname(sys.executable)}{os.pathsep}{os.environ['PATH']}"
     return call([*isolated, *run], folder, succeeds, PATH=path)
 

@@ -26,7 +26,7 @@ from matchability.paper.jobs.config import (
 from matchability.paper.jobs.stages import batches
 from matchability.report.style import PAPER_NAMES
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[3]
 PAPER = read_yaml(ROOT / "resources/networks.yaml")
 SUM = "aB" * 32
 DEFAULTS = read_yaml(ROOT / "config/config.yaml")

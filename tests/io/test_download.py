@@ -75,6 +75,6 @@ def test_copies_are_checked_and_replace_the_network(server, tmp_path, monkeypatc
 
 
 def test_the_listed_checksums_are_those_of_the_public_files(public_data):
-    for source in read_yaml(Path(__file__).parents[1] / "resources/networks.yaml").values():
+    for source in read_yaml(Path(__file__).parents[2] / "resources/networks.yaml").values():
         assert file_sha256(public_data / "paper" / source["file"]) == source["sha256"]
         assert source["url"].endswith(source["file"])

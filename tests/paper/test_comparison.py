@@ -13,7 +13,7 @@ from matchability.io.networks import read_paper_network
 from matchability.models import setting_name, simulate
 from matchability.paper import comparison
 
-PUBLISHED = Path(__file__).parents[1] / "resources" / "published"
+PUBLISHED = Path(__file__).parents[2] / "resources" / "published"
 
 
 def published(name):
