@@ -41,5 +41,5 @@ if __name__ == "__main__":
         network = read_paper_network(name, Path(sys.argv[1]) / SOURCES[name]["file"])
         summary, seconds, cpu = timed_report(network)
         curve = pd.DataFrame(summary["curve"])[["p", "replicates", "accuracy", "hits"]]
-        print(f"{name}: {seconds:.1f} s on {os.cpu_count()} cores, {cpu:.1f} CPU s")
+        print(f"{name}: {seconds:.1f} s on {os.process_cpu_count()} cores, {cpu:.1f} CPU s")
         print(curve.to_string(index=False), end="\n\n", flush=True)

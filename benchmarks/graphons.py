@@ -11,6 +11,7 @@ import time
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
+lazy from cutnorm import compute_cutnorm
 
 from matchability import graphons
 from matchability.graphons.privacy.private_blocks import needs
@@ -25,8 +26,6 @@ def timed(function, *arguments, **options):
 
 
 def cut():
-    from cutnorm import compute_cutnorm
-
     for seed in (1, 2, 3):
         a = graphons.sample(graphons.constant(0.5), 1000, seed=seed).adjacency.toarray()
         ours, seconds = timed(graphons.cut_norm, a - 0.5)

@@ -1,6 +1,40 @@
 """Match the vertices of two noisy observations of a network, and measure when that is possible."""
 
-import lazy_loader
+lazy from matchability import graphons, models
+lazy from matchability.assessment.assessor import assess
+lazy from matchability.channel import corrupt
+lazy from matchability.core.conversion import as_graph
+lazy from matchability.core.errors import InputError
+lazy from matchability.core.graph import Graph
+lazy from matchability.feasibility.shuffles import shuffle_statistics
+lazy from matchability.io.read import read_graph, read_graph_file
+lazy from matchability.io.write import write_graph
+lazy from matchability.matching.exact import exact_match
+lazy from matchability.matching.matcher import match
+lazy from matchability.matching.mle import maximum_likelihood
+lazy from matchability.matching.qap.faq import faq
+lazy from matchability.matching.qap.quadratic import quadratic_assignment
+lazy from matchability.matching.result import Alignment, Matching
+lazy from matchability.report.page import write_report
 
-# The public names are listed in __init__.pyi and load on first use, which keeps start-up short.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "Alignment",
+    "Graph",
+    "InputError",
+    "Matching",
+    "as_graph",
+    "assess",
+    "corrupt",
+    "exact_match",
+    "faq",
+    "graphons",
+    "match",
+    "maximum_likelihood",
+    "models",
+    "quadratic_assignment",
+    "read_graph",
+    "read_graph_file",
+    "shuffle_statistics",
+    "write_graph",
+    "write_report",
+]

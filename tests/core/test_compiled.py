@@ -16,8 +16,6 @@ from matchability.core.compiled import kernel
 def double(x):
     return 2 * x
 """
-    "from matchability.core.compiled import kernel\n\n@kernel\ndef double(x):\n    return 2 * x\n"
-)
 
 
 @pytest.fixture

@@ -2,6 +2,8 @@
 
 import sys
 
+lazy from matchability.paper.jobs.front_page import front_page
+
 CAPTIONS = read_yaml(ROOT / "workflow/report/captions.yaml")
 # Snakemake does not tell a workflow that it was loaded for a report.
 REPORTING = any(word.partition("=")[0] in ("--report", "--reporter") for word in sys.argv)
@@ -25,8 +27,6 @@ def delivery_inputs(wildcards):
 
 def report_page(records):
     """Return the report's front page. workflow.rst calls this, so other runs do not pay for it."""
-    from matchability.paper.jobs.front_page import front_page
-
     files = [record.path for record in records]
     if stale := [path for path in deliverables.stale() if Path(path) in files]:
         raise SystemExit(

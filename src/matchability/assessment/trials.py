@@ -26,7 +26,7 @@ FULL_SIZE = 10_000
 FULL_SIZE_AT_ONCE = 4
 
 # Called with the trials that are finished, their total, and a level's p and accuracy as it ends.
-Progress = Callable[[int, int, tuple[float, float] | None], None]
+type Progress = Callable[[int, int, tuple[float, float] | None], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,7 @@ def run_trials(
         return _guess(graph, lost, added, restarts, seed, replicate, abandoned)
 
     room = int(FULL_SIZE_AT_ONCE * max(1, FULL_SIZE / graph.n) ** 2)
-    workers = min(threads or os.cpu_count() or 1, room)
+    workers = min(threads or os.process_cpu_count() or 1, room)
     pool, abandoned = ThreadPoolExecutor(workers), Event()
     jobs = [(index, r) for index, count in enumerate(repeats) for r in range(1, count + 1)]
     guesses = _in_order(pool, workers, trial, jobs, is_needed)

@@ -32,7 +32,7 @@ class BlockRates:
 
 
 # A number, a `BlockRates`, or an n × n array.
-Rate = Any
+type Rate = Any
 
 
 def as_rates(name: str, rate: Rate, n: int, directed: bool = False) -> BlockRates:

@@ -1,6 +1,7 @@
 """The `matchability` command."""
 
 from typing import Annotated
+lazy from importlib.metadata import version
 
 import typer
 
@@ -35,8 +36,6 @@ app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options"
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
         print(f"matchability {version('matchability')}")
         raise typer.Exit
 

@@ -19,6 +19,10 @@ from matchability.cli.common import (
     reads_graphs,
     warn,
 )
+lazy from matchability.assessment.answer import percent, rate
+lazy from matchability.assessment.assessor import assess as assess_graph
+lazy from matchability.io.output import whole_folder
+lazy from matchability.report.page import FILES, write_report
 
 LIST = "P,P,..."
 
@@ -67,11 +71,6 @@ def assess(
       matchability assess friends.csv -o report
       matchability assess friends.csv -o report --noise rewire --replicates 20
     """
-    from matchability.assessment.answer import percent, rate
-    from matchability.assessment.assessor import assess as assess_graph
-    from matchability.io.output import whole_folder
-    from matchability.report.page import FILES, write_report
-
     check_outputs([output / file for file in FILES], inputs=[graph])
     seed = chosen_seed(seed)
     levels = _numbers("--p", p)

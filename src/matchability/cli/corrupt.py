@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+lazy import pandas as pd
 
 from matchability.cli.common import (
     GraphPath,
@@ -17,6 +18,9 @@ from matchability.cli.common import (
     progress,
     reads_graphs,
 )
+lazy from matchability import channel
+lazy from matchability.io.output import whole_file, write_table
+lazy from matchability.io.write import check_graph_suffix, write_graph
 
 
 @reads_graphs
@@ -47,12 +51,6 @@ def corrupt(
     Example:
       matchability corrupt friends.csv --p 0.01 -o noisy.csv --truth truth.tsv --seed 1
     """
-    import pandas as pd
-
-    from matchability import channel
-    from matchability.io.output import whole_file, write_table
-    from matchability.io.write import check_graph_suffix, write_graph
-
     check_outputs([output, truth], inputs=[graph])
     check_graph_suffix(output)
     seed = chosen_seed(seed)

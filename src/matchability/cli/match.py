@@ -2,9 +2,10 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
+lazy import numpy as np
 
 from matchability.cli.common import (
     Json,
@@ -20,11 +21,11 @@ from matchability.cli.common import (
     warn,
 )
 from matchability.core.errors import InputError
-
-if TYPE_CHECKING:
-    import numpy as np
-
-    from matchability.matching.result import Alignment
+lazy from matchability.io.output import whole_file, write_table
+lazy from matchability.io.pairs import read_pairs, read_similarity
+lazy from matchability.matching.matcher import match as match_graphs
+lazy from matchability.matching.model.problem import as_layers
+lazy from matchability.matching.result import Alignment
 
 SURE = 0.9
 
@@ -64,13 +65,6 @@ def match(
     Example:
       matchability match left.csv right.csv -o pairs.tsv
     """
-    import numpy as np
-
-    from matchability.io.output import whole_file, write_table
-    from matchability.io.pairs import read_pairs, read_similarity
-    from matchability.matching.matcher import match as match_graphs
-    from matchability.matching.model.problem import as_layers
-
     files = {"A": [a, *(layer_a or [])], "B": [b, *(layer_b or [])]}
     check_outputs([output, candidates], [*files["A"], *files["B"], known, start, similarity, truth])
     seed = chosen_seed(seed)

@@ -4,12 +4,10 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import TypeVar, cast
+from typing import cast
 
 import numba
 from numba.core import event
-
-Function = TypeVar("Function", bound=Callable)
 
 
 def kernel[Function: Callable](function: Function) -> Function:

@@ -3,18 +3,16 @@
 from itertools import chain, compress
 from operator import methodcaller
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from matchability.core.errors import InputError
 from matchability.core.graph import Graph
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 # A Graph, an igraph or NetworkX graph, a SciPy sparse matrix, a NumPy array or a pandas table.
-GraphLike = Any
+type GraphLike = Any
 
 
 def as_graph(graph: GraphLike) -> Graph:
@@ -87,8 +85,6 @@ def _one_if_missing(weights: list) -> list:
 
 
 def _from_frame(frame: pd.DataFrame) -> Graph:
-    import pandas as pd
-
     rows, columns = frame.index, frame.columns
     # A table read from a file has its column labels as text, even where its row labels are not.
     if len(rows) == len(columns) and set(rows.astype(str)) == set(columns.astype(str)):

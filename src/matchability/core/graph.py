@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy import igraph
+lazy import pandas as pd
+lazy import scipy.sparse as sp
 
 from matchability.core.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
-    import scipy.sparse as sp
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -87,8 +86,6 @@ class Graph:
         cls, matrix: Any, labels: Sequence[Any] | None = None, directed: bool | None = None
     ) -> Graph:
         """Build a graph from a copy of its adjacency matrix; by default, directed if asymmetric."""
-        import scipy.sparse as sp  # Only here and below: reading a file starts sooner without it.
-
         matrix = matrix.filled(0) if isinstance(matrix, np.ma.MaskedArray) else matrix
         matrix = matrix if sp.issparse(matrix) else _as_weights(matrix, keep_type=True)
         shape = matrix.shape
@@ -154,8 +151,6 @@ class Graph:
     @cached_property
     def adjacency(self) -> sp.csr_array:
         """The adjacency matrix, as a SciPy CSR array of float64."""
-        import scipy.sparse as sp
-
         data = np.ones(len(self.indices)) if self.weights is None else self.weights.copy()
         indptr = self.indptr.astype(sp.get_index_dtype(maxval=len(data)))
         return sp.csr_array((data, self.indices.copy(), indptr), shape=(self.n, self.n))
@@ -181,8 +176,6 @@ class Graph:
 
     def to_igraph(self) -> Any:
         """Return the structure, without labels or weights, as an igraph graph."""
-        import igraph
-
         return igraph.Graph(n=self.n, edges=self.edges(), directed=self.directed)
 
     def to_frame(self) -> pd.DataFrame:
@@ -192,8 +185,6 @@ class Graph:
            source  target  weight
         0       0       1     2.0
         """
-        import pandas as pd
-
         labels = pd.Index(self.labels, tupleize_cols=False)
         source, target = self.edges().T
         frame = pd.DataFrame({"source": labels[source], "target": labels[target]})

@@ -7,7 +7,7 @@ import numpy as np
 
 from matchability.core.errors import InputError
 
-Seed = int | np.random.Generator | None
+type Seed = int | np.random.Generator | None
 
 
 def generator(seed: Seed) -> np.random.Generator:

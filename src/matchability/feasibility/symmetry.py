@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
+lazy import igraph
 
 from matchability.core.compiled import kernel
 from matchability.core.conversion import GraphLike, as_graph
@@ -158,8 +159,6 @@ def _search(edges: np.ndarray, colours: np.ndarray, alone: bool) -> np.ndarray:
 
     That takes a second search, for a canonical form, unless the component is `alone`.
     """
-    import igraph
-
     n, ranks = len(colours), np.unique(colours, return_inverse=True)[1].tolist()
     graph = igraph.Graph(n, zip(*edges.T.tolist(), strict=True))
     orbit = np.arange(n)

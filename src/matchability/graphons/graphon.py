@@ -17,7 +17,7 @@ from matchability.core.graph import Graph
 MAX_BLOCKS = 10_000
 
 # A graphon, a function of two arrays, or anything that `as_graph` takes.
-GraphonLike = Any
+type GraphonLike = Any
 
 
 class StepGraphon:
@@ -139,7 +139,7 @@ class FunctionGraphon:
         return StepGraphon(self(points[:, None], points), (half * weights).ravel())
 
 
-Graphon = StepGraphon | FunctionGraphon
+type Graphon = StepGraphon | FunctionGraphon
 
 
 def as_graphon(source: GraphonLike) -> Graphon:

@@ -4,6 +4,8 @@ import hashlib
 import os
 from pathlib import Path
 
+lazy import pooch
+
 from matchability.core.errors import InputError
 from matchability.io.output import copy_file, whole_file
 
@@ -41,8 +43,6 @@ def fetch(url: str, sha256: str, path: str | os.PathLike, retries: int = 3) -> N
             raise InputError(f"{error}. {remedy} {copy}") from None
         copy_file(copy, path)
         return
-
-    import pooch
 
     with whole_file(path) as draft:
         source = pooch.Pooch(

@@ -7,6 +7,7 @@ from pathlib import Path
 import igraph
 import numpy as np
 import scipy.sparse as sp
+lazy import rdata
 
 from matchability.core.errors import InputError
 from matchability.core.graph import Graph
@@ -54,8 +55,6 @@ def read_paper_network(
 
 def _read_r_igraph(path: Path, variable: str) -> Graph:
     """Read a graph that R's igraph saved: a list of n, directed, from, to, ..., attributes."""
-    import rdata
-
     classes = {**rdata.conversion.DEFAULT_CLASS_MAP, "igraph": lambda fields, _: fields}
     fields = rdata.read_rda(path, constructor_dict=classes)[variable]
     vertex_attributes = fields[8][2]

@@ -6,13 +6,11 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from matchability.core.errors import InputError
 from matchability.io.spreadsheets import guarded
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @contextmanager

@@ -14,6 +14,17 @@ from matchability.core.graph import Graph
 from matchability.io.formats.detect import detect_format
 from matchability.io.formats.listing import Listing, Options, count_of
 from matchability.io.source import check_size, decode, read_bytes
+lazy from matchability.io.formats import (
+    adjacency_table,
+    edge_list,
+    gml,
+    matrix_layout,
+    neighbour_lists,
+    pajek,
+)
+lazy from matchability.io.formats.graph_xml import read_graph_xml
+lazy from matchability.io.formats.sparse_matrix import read_matrix_market, read_npz
+lazy from matchability.io.formats.table import Table
 
 FORMATS = ("edges", "matrix", "adjlist", "sif", "gml", "graphml", "gexf", "pajek", "mtx", "npz")
 
@@ -102,19 +113,14 @@ def naming(path: str | PathLike) -> Iterator[None]:
 
 
 def _parse(path: str | PathLike, options: Options) -> Listing:
-    # Each parser is imported when needed: SciPy and Arrow take a good part of a second.
     name, data = read_bytes(path)
     kind = options.format or detect_format(name, data)
     if options.chosen_weight and kind in ("matrix", "adjlist", "sif", "pajek", "mtx", "npz"):
         raise InputError(f"--weight names a column or attribute, and the format {kind} has none")
     check_size(len(data), is_wordy=kind in ("gml", "pajek"))
     if kind in ("graphml", "gexf"):
-        from matchability.io.formats.graph_xml import read_graph_xml
-
         return read_graph_xml(data, options)
     if kind == "npz":
-        from matchability.io.formats.sparse_matrix import read_npz
-
         return read_npz(data)
     if kind in ("gml", "pajek", "mtx"):
         # These formats join vertices by number, so a label's odd byte cannot change the graph.
@@ -126,9 +132,6 @@ def _parse(path: str | PathLike, options: Options) -> Listing:
             note = f"wrote bytes that are not {options.encoding} as \\xNN; see --encoding"
             listing.notes.append(note)
         return listing
-
-    from matchability.io.formats import adjacency_table, edge_list, matrix_layout, neighbour_lists
-    from matchability.io.formats.table import Table
 
     text = decode(data, options.encoding)
     del data
@@ -145,11 +148,7 @@ def _parse(path: str | PathLike, options: Options) -> Listing:
 
 def _parse_numbered(text: str, kind: str, options: Options) -> Listing:
     if kind == "mtx":
-        from matchability.io.formats.sparse_matrix import read_matrix_market
-
         return read_matrix_market(text)
-    from matchability.io.formats import gml, pajek
-
     return (gml.read_gml if kind == "gml" else pajek.read_pajek)(text, options)
 
 

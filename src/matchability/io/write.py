@@ -11,6 +11,7 @@ from typing import IO
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy from scipy.sparse import save_npz
 
 from matchability.core.conversion import GraphLike, as_graph
 from matchability.core.errors import InputError
@@ -27,7 +28,7 @@ _BLOCK_BYTES = 1 << 22
 # Other labels never need quotes or an apostrophe.
 _ODD_CELL = r"(?i)[^\w.]|^(totals?|sum)$"
 
-Pieces = Iterator[str | memoryview]
+type Pieces = Iterator[str | memoryview]
 
 
 def write_graph(graph: GraphLike, path: str | PathLike) -> list[str]:
@@ -195,8 +196,6 @@ def _matrix_market(graph: Graph, _labels: list[str], _: str) -> Pieces:
 
 
 def _npz(graph: Graph, _labels: list[str], _: str) -> Pieces:
-    from scipy.sparse import save_npz
-
     packed = io.BytesIO()  # A zip file seeks, which a compressed stream cannot.
     save_npz(packed, graph.adjacency)
     yield packed.getbuffer()

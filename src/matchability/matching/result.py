@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +24,6 @@ class Matching:
         return self._labelled(np.arange(len(self.mapping)), self.mapping)
 
     def _labelled(self, rows: np.ndarray, columns: np.ndarray) -> pd.DataFrame:
-        import pandas as pd
-
         a = [self.a_labels[row] for row in rows]
         b = [self.b_labels[column] if column >= 0 else None for column in columns]
         return pd.DataFrame({"a": pd.Series(a, dtype=object), "b": pd.Series(b, dtype=object)})

@@ -3,10 +3,9 @@ import pytest
 from matchability.paper.jobs.fingerprint import fingerprint
 
 FILES = {
-    "lib/__init__.py": "",
-    "lib/__init__.pyi": "from .solve.outer import run as run\nfrom .plot import draw as draw",
+    "lib/__init__.py": "lazy from lib.solve.outer import run\nlazy from .plot import draw",
     "lib/solve/__init__.py": "",
-    "lib/solve/outer.py": '"""Doc."""\ndef run():\n    """Doc."""\n    from . import kernel',
+    "lib/solve/outer.py": '"""Doc."""\nlazy from . import kernel\ndef run():\n    kernel.STEP',
     "lib/solve/kernel.py": "import lib.solve.outer\nSTEP = 1\nTABLE = 'table.txt'",
     "lib/solve/table.txt": "1",
     "lib/plot.py": "COLOUR = 'red'",
@@ -18,6 +17,8 @@ FILES = {
     [
         "import lib as l\nl.run()",
         "from lib import run",
+        "lazy from lib import draw, run\nrun()",
+        "lazy import lib\nlib.run()",
         "from lib.solve import outer",
         "from lib.solve.outer import run",
         "import lib.solve.outer",

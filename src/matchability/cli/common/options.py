@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
+lazy import secrets
 
 import typer
 
@@ -14,6 +15,7 @@ def option(flag: str, text: str, metavar: str | None = None, least: int | None =
     return typer.Option(flag, help=text, metavar=metavar, min=least, show_default=False)
 
 
+# Typer does not see through `type` statements.
 GraphPath = Annotated[Path, typer.Argument(metavar="GRAPH", help="A graph file.")]
 Json = Annotated[bool, option("--json", "Print the summary as JSON.")]
 Seed = Annotated[int | None, option("--seed", "The same seed gives the same result.", "N", least=0)]
@@ -22,8 +24,6 @@ Threads = Annotated[int | None, option("--threads", "Default: all cores.", "N", 
 
 def chosen_seed(seed: int | None) -> int:
     """Return the seed, or draw one that the summary can show, so that the run can be repeated."""
-    import secrets
-
     return secrets.randbits(48) if seed is None else seed
 
 

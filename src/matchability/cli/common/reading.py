@@ -5,16 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from matchability.cli.common.options import option
 from matchability.cli.common.terminal import announce_compiling, progress, warn
-
-if TYPE_CHECKING:
-    from matchability.core.graph import Graph
-    from matchability.io.read import GraphFile
+lazy from matchability.core.graph import Graph
+lazy from matchability.io.read import GraphFile, read_graph_file
 
 
 @dataclass(frozen=True)
@@ -74,8 +72,6 @@ class Reader:
         if self.columns is not None:
             options["columns"] = self.columns.split(",")
         with progress(f"Reading {path}"):
-            from matchability.io.read import read_graph_file
-
             return read_graph_file(path, **options)
 
 

@@ -14,6 +14,7 @@ from matchability.cli.common import (
     reads_graphs,
 )
 from matchability.cli.graphon.model_files import is_model, read_model
+lazy from matchability import graphons
 
 
 @reads_graphs
@@ -33,8 +34,6 @@ def distance(
     Example:
       matchability graphon distance friends.csv model.json --normalise
     """
-    from matchability import graphons
-
     pair = [read_model(path)[0] if is_model(path) else reader.read(path) for path in (a, b)]
     summary: dict[str, Any] = {"normalised": normalise}
     with progress("Aligning"):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+lazy import pandas as pd
 
 from matchability.cli.common import (
     GraphPath,
@@ -22,6 +23,12 @@ from matchability.cli.graphon.model_files import (
     check_model_suffix,
 )
 from matchability.core.errors import InputError
+lazy from matchability import graphons
+lazy from matchability.graphons.tables import block_table
+lazy from matchability.io.figures import write_figure
+lazy from matchability.io.graphon_file import write_graphon_file
+lazy from matchability.io.output import whole_file, write_table
+lazy from matchability.paper.plots.graphons import heat_maps
 
 
 class Method(StrEnum):
@@ -51,12 +58,6 @@ def estimate(
     Example:
       matchability graphon estimate friends.csv -o model.json --members blocks.tsv --plot model.png
     """
-    import pandas as pd
-
-    from matchability import graphons
-    from matchability.io.graphon_file import write_graphon_file
-    from matchability.io.output import whole_file, write_table
-
     check_outputs([output, members, plot], inputs=[graph])
     check_model_suffix(output)
     if plot is not None and plot.suffix.lower() not in (".png", ".pdf", ".svg"):
@@ -72,10 +73,6 @@ def estimate(
             table = pd.DataFrame({"vertex": list(a.labels), "block": fitted.labels})
             write_table(table, drafts.enter_context(whole_file(members)))
         if plot is not None:
-            from matchability.graphons.tables import block_table
-            from matchability.io.figures import write_figure
-            from matchability.paper.plots.graphons import heat_maps
-
             figure = heat_maps(block_table(model).assign(network=graph.name))
             write_figure(figure, drafts.enter_context(whole_file(plot)))
     summary = {"vertices": a.n, "blocks": len(model.sizes), "density": model.mean, "output": output}

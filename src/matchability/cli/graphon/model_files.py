@@ -1,7 +1,7 @@
 """Model files, as the arguments and outputs of commands."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -9,9 +9,8 @@ from matchability.cli.common import (
     warn,
 )
 from matchability.core.errors import InputError
-
-if TYPE_CHECKING:
-    from matchability.graphons.graphon import StepGraphon
+lazy from matchability.graphons.graphon import StepGraphon
+lazy from matchability.io.graphon_file import read_graphon_file
 
 ModelOutput = Annotated[Path, typer.Option("--output", "-o", help="The model, as a .json file.")]
 
@@ -27,9 +26,6 @@ def check_model_suffix(path: Path) -> None:
 
 def read_model(path: Path) -> tuple[StepGraphon, dict[str, Any]]:
     """Return a file's edge probabilities and its fields, and repeat any warning in it."""
-    from matchability.graphons.graphon import StepGraphon
-    from matchability.io.graphon_file import read_graphon_file
-
     fields = read_graphon_file(path)
     if fields.get("warning"):
         warn(f"{path}: {fields['warning']}")

@@ -14,6 +14,11 @@ from matchability.cli.common import (
 )
 from matchability.cli.graphon.model_files import ModelOutput, check_model_suffix
 from matchability.core.errors import InputError
+lazy from matchability import graphons
+lazy from matchability.graphons.privacy.mechanism import check_epsilon
+lazy from matchability.io.graphon_file import write_graphon_file
+lazy from matchability.io.output import whole_file
+lazy from matchability.io.private_edges import read_private_edges, read_vertex_list
 
 
 def release(
@@ -45,12 +50,6 @@ def release(
     Example:
       matchability graphon release calls.csv --vertices customers.txt --epsilon 1 -o release.json
     """
-    from matchability import graphons
-    from matchability.graphons.privacy.mechanism import check_epsilon
-    from matchability.io.graphon_file import write_graphon_file
-    from matchability.io.output import whole_file
-    from matchability.io.private_edges import read_private_edges, read_vertex_list
-
     if vertices is None:
         raise InputError(
             "give --vertices FILE, the public list of all vertices, one label a line. Do not "

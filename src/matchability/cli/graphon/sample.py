@@ -15,6 +15,9 @@ from matchability.cli.common import (
 )
 from matchability.cli.graphon.model_files import is_model, read_model
 from matchability.core.errors import InputError
+lazy from matchability import graphons
+lazy from matchability.graphons.graphon import positive_mean
+lazy from matchability.io.write import check_graph_suffix, write_graph
 
 
 def sample(
@@ -44,10 +47,6 @@ def sample(
       matchability graphon sample release.json -o synthetic.csv
       matchability graphon sample power-law -n 10000 --degree 20 -o hubs.csv --seed 1
     """
-    from matchability import graphons
-    from matchability.graphons.graphon import positive_mean
-    from matchability.io.write import check_graph_suffix, write_graph
-
     check_outputs([output], inputs=[Path(model)])
     check_graph_suffix(output)
     if model in graphons.EXAMPLES:

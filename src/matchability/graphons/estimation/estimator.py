@@ -36,7 +36,7 @@ SPECTRAL, BLOCKS, DEGREE_BLOCKS, LEAST_SQUARES = (
     "degree-corrected blocks",
     "least-squares blocks",
 )
-Model = tuple[str, int]
+type Model = tuple[str, int]
 
 
 @dataclass(frozen=True, eq=False)

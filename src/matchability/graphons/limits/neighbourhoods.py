@@ -15,7 +15,7 @@ from matchability.graphons.graphon import simple_graph
 MAX_BALL_EDGES = 20_000_000
 
 # The root and the edges, numbered so that isomorphic rooted graphs are equal.
-RootedGraph = tuple[int, tuple[tuple[int, int], ...]]
+type RootedGraph = tuple[int, tuple[tuple[int, int], ...]]
 
 
 def neighbourhood_distribution(graph: GraphLike, radius: int = 1) -> dict[RootedGraph, float]:

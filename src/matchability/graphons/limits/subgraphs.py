@@ -19,7 +19,7 @@ from matchability.graphons.spectral import as_operator, is_dense
 
 MAX_PATTERN = 7
 
-Edges = tuple[tuple[int, ...], ...]
+type Edges = tuple[tuple[int, ...], ...]
 
 PATTERNS = {
     "edge": [(0, 1)],

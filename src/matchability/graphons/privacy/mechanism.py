@@ -24,7 +24,7 @@ EPSILON_RANGE = 0.001, 1000
 # Raises each noise scale past any rounding in its computation.
 ROUND_UP = 1 + 1e-9
 
-Vertices = Iterable[Any] | None
+type Vertices = Iterable[Any] | None
 
 
 @dataclass(frozen=True, eq=False)

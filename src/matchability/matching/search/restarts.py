@@ -45,7 +45,7 @@ TINY = 30
 # The cells that the runs in progress may hold together, at 12 bytes each.
 CELLS_AT_ONCE = 220_000_000
 
-Method = Callable[[Model, int, np.random.Generator], Run]
+type Method = Callable[[Model, int, np.random.Generator], Run]
 
 
 def best_run(
@@ -63,7 +63,7 @@ def best_run(
     batch = limit if restarts or model.problem.n < TINY else 2
     generators, runs = rng.spawn(limit + 2), list[Run]()
     room = max(2, CELLS_AT_ONCE // model.problem.n**2)
-    pool = ThreadPoolExecutor(min(threads or os.cpu_count() or 1, room))
+    pool = ThreadPoolExecutor(min(threads or os.process_cpu_count() or 1, room))
     try:
         checker = pool.submit(annealed, model, 1, generators[1]) if limit == 1 else None
         while True:

@@ -13,6 +13,7 @@ degrees, the next ones the degrees of neighbours, and so on outwards.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -86,7 +87,7 @@ def soft_assignment(
         for view in views
     ]
     betas = np.geomspace(schedule.first_beta, schedule.last_beta, schedule.steps, dtype=np.float32)
-    for step, beta in enumerate(betas, start=1):
+    for step, beta in enumerate(list[Any](betas), start=1):
         before_step()
         evidence[:] = 0 if prior is None else prior
         if start is not None:

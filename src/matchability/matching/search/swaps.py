@@ -37,7 +37,7 @@ class Scores(NamedTuple):
 
 
 # What each swap would gain, whether its vertex is listed, and the list.
-Tally = tuple[np.ndarray, np.ndarray, np.ndarray]
+type Tally = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 @kernel

@@ -17,7 +17,7 @@ from matchability.graphons.limits.subgraphs import subgraph_density
 from matchability.graphons.privacy.private_blocks import release
 from matchability.matching.matcher import match
 
-Rows = Iterator[dict[str, Any]]
+type Rows = Iterator[dict[str, Any]]
 
 COMMUNITIES = StepGraphon([[1.6, 0.4], [0.4, 1.6]])
 # Two equal colours that pay for each edge between them.

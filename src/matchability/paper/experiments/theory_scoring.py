@@ -12,7 +12,7 @@ from matchability.matching.mle import maximum_likelihood
 from matchability.matching.qap.faq import faq
 
 EXACT, FROM_TRUTH, BLIND = "exact", "from the truth", "blind"
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ def digest(value: object) -> str:
 def fingerprint(script: Path, package: Path = PACKAGE) -> str:
     """Hash a script and every module of the package that it imports, directly or not.
 
-    Comments, docstrings and layout do not count. Imports inside functions do, and so does a data
-    file that lies beside a module and is named in it. Nothing is imported to find this out.
+    Comments, docstrings and layout do not count. A lazy import counts once its name is used, and
+    so does a data file that lies beside a module and is named in it. Nothing is imported.
     """
     hashes: dict[Path, str] = {}
     pending = [script]
@@ -46,8 +46,7 @@ def _inspect(file: Path, source: bytes, package: Path) -> tuple[str, list[Path],
     imported = [
         module
         for name in _imported_names(nodes, file, package)
-        if name[0] == package.name
-        for module in _files_behind(name[1:], package)
+        for module in _files_behind(name, package)
     ]
     return digest([file.name, ast.unparse(tree)]), imported, sorted(data)
 
@@ -55,17 +54,13 @@ def _inspect(file: Path, source: bytes, package: Path) -> tuple[str, list[Path],
 def _imported_names(nodes: list[ast.AST], file: Path, package: Path) -> Iterator[list[str]]:
     """Yield the dotted names that a file imports, or reaches through an imported name."""
     bound: dict[str, list[str]] = {}
+    used = {node.id for node in nodes if isinstance(node, ast.Name)}
     for node in nodes:
-        if isinstance(node, ast.Import):
-            for alias in node.names:
-                name = alias.name.split(".")
-                bound[alias.asname or name[0]] = name if alias.asname else name[:1]
-                yield name
-        elif isinstance(node, ast.ImportFrom):
-            for alias in node.names:
-                name = [*_origin(node, file, package), alias.name]
-                bound[alias.asname or alias.name] = name
-                yield name
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for local, meaning, imported in _bindings(node, file, package):
+                bound[local] = meaning
+                if not node.is_lazy or local in used:
+                    yield imported
     for node in nodes:
         attributes: list[str] = []
         while isinstance(node, ast.Attribute):
@@ -75,6 +70,19 @@ def _imported_names(nodes: list[ast.AST], file: Path, package: Path) -> Iterator
             yield bound[node.id] + attributes
 
 
+def _bindings(
+    node: ast.Import | ast.ImportFrom, file: Path, package: Path
+) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Yield each name that a statement binds, what that name means, and what is imported for it."""
+    for alias in node.names:
+        name = alias.name.split(".")
+        if isinstance(node, ast.ImportFrom):
+            name = [*_origin(node, file, package), *name]
+            yield alias.asname or alias.name, name, name
+        else:
+            yield alias.asname or name[0], name if alias.asname else name[:1], name
+
+
 def _origin(node: ast.ImportFrom, file: Path, package: Path) -> list[str]:
     """Return the absolute name after `from`."""
     base = file.parents[node.level - 1].relative_to(package.parent).parts if node.level else ()
@@ -82,26 +90,28 @@ def _origin(node: ast.ImportFrom, file: Path, package: Path) -> list[str]:
 
 
 def _files_behind(name: list[str], package: Path) -> Iterator[Path]:
-    """Yield the files that run when this name, less the package's own, is used."""
-    folder = package
-    yield folder / "__init__.py"
-    for position, part in enumerate(name):
-        if (module := folder / f"{part}.py").is_file():
-            yield module
+    """Yield the files that run when this name is used, through any lazy imports on the way."""
+    if name[0] != package.name:
+        return
+    file = package / "__init__.py"
+    yield file
+    for position, part in enumerate(name[1:], start=2):
+        inside = file.parent / f"{part}.py", file.parent / part / "__init__.py"
+        if file.name == "__init__.py" and (module := next(filter(Path.is_file, inside), None)):
+            file = module
+            yield file
+        else:
+            if origin := _lazy_names(file, file.read_bytes(), package).get(part):
+                yield from _files_behind([*origin, *name[position:]], package)
             return
-        if not (folder / part / "__init__.py").is_file():
-            if origin := _lazy_origin(part, folder / "__init__.pyi", package):
-                yield from _files_behind([*origin[1:], *name[position + 1 :]], package)
-            return
-        folder /= part
-        yield folder / "__init__.py"
 
 
-def _lazy_origin(name: str, stub: Path, package: Path) -> list[str] | None:
-    """Return the full name of a public name that a package loads on first use."""
-    for node in ast.parse(stub.read_bytes()).body if stub.is_file() else []:
-        if isinstance(node, ast.ImportFrom) and node.module:
-            for alias in node.names:
-                if (alias.asname or alias.name) == name:
-                    return [*_origin(node, stub, package), alias.name]
-    return None
+@cache
+def _lazy_names(file: Path, source: bytes, package: Path) -> dict[str, list[str]]:
+    """Return the full name behind each name that a module imports lazily."""
+    return {
+        local: imported
+        for node in ast.parse(source, file).body
+        if isinstance(node, ast.Import | ast.ImportFrom) and node.is_lazy
+        for local, _, imported in _bindings(node, file, package)
+    }

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+lazy from matchability.io.graph_store import load_graph
+
 
 @dataclass(frozen=True)
 class Needs:
@@ -15,7 +17,7 @@ class Needs:
 
 
 # Needs that are known only once the job's input files exist.
-LateNeeds = Callable[[Any], Needs]
+type LateNeeds = Callable[[Any], Needs]
 
 
 def by_size(estimate: Callable[..., Needs], vertices: int | None, *more: Any) -> Needs | LateNeeds:
@@ -24,8 +26,6 @@ def by_size(estimate: Callable[..., Needs], vertices: int | None, *more: Any) ->
         return estimate(vertices, *more)
 
     def once_loaded(inputs: Any) -> Needs:
-        from matchability.io.graph_store import load_graph
-
         return estimate(load_graph(inputs.graph).n, *more)
 
     return once_loaded

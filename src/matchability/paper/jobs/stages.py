@@ -21,7 +21,7 @@ from matchability.io.download import file_sha256
 from matchability.paper.jobs.fingerprint import digest, fingerprint
 from matchability.paper.jobs.needs import LateNeeds, Needs
 
-Inputs = Mapping[str, str | list[str] | Path]
+type Inputs = Mapping[str, str | list[str] | Path]
 
 LITTLE = Needs()
 # Replicates in a batch, when their cost is not known in advance.

@@ -117,7 +117,7 @@ FIGURES: Mapping[str, Callable[[pd.DataFrame], Figure]] = {
     )
 }
 
-Overlay = Callable[[Axes, pd.DataFrame], None]
+type Overlay = Callable[[Axes, pd.DataFrame], None]
 
 
 def _panels(
