@@ -95,14 +95,14 @@ def _flip_in_order(
     )
     if not graph.directed:
         indptr, indices = _mirror(indptr, indices)
-    noisy = Graph(indptr, indices, None, range(graph.n), graph.directed)
+    noisy = Graph(indptr, indices, None, graph.numbers, graph.directed)
     if graph.weights is not None:
         weights = np.full(len(indices), np.quantile(graph.weights, 0.5, method="lower"))
         images = edge_images(source, noisy, np.arange(graph.n))
         weights[images[images >= 0]] = source.adjacency.data[images >= 0]
         noisy = replace(noisy, weights=weights)
     if (np.diff(grouping) < 0).any():
-        noisy = replace(noisy.subgraph(np.argsort(grouping)), labels=range(graph.n))
+        noisy = replace(noisy.subgraph(np.argsort(grouping)), labels=graph.numbers)
     return noisy
 
 

@@ -121,6 +121,20 @@ class Graph:
         """The number of edges, loops included."""
         return len(self.indices) if self.directed else (len(self.indices) + self.loops) // 2
 
+    @property
+    def is_counted(self) -> bool:
+        """Whether the vertices were counted out, as by a matrix, and not gathered from the edges.
+
+        A private release may publish only such a count. Labels that are a `range` record it, so
+        whatever numbers another graph's vertices anew must use `numbers`.
+        """
+        return isinstance(self.labels, range)
+
+    @property
+    def numbers(self) -> Sequence[int]:
+        """The labels 0 to n − 1, for a graph made from this one."""
+        return range(self.n) if self.is_counted else list(range(self.n))
+
     @cached_property
     def loops(self) -> int:
         """The number of vertices that are their own neighbour."""

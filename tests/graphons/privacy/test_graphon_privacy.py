@@ -119,7 +119,7 @@ def test_a_large_graph_is_released_well(truth):
 
 def test_the_warning_uses_public_and_released_numbers_alone():
     graphs = np.zeros((34, 34)), np.ones((34, 34)), nx.to_numpy_array(nx.karate_club_graph())
-    (warning,) = {graphons.release(graph, 1.0).warning for graph in graphs}
+    (warning,) = {graphons.release(graph, 1.0, 2).warning for graph in graphs}
     assert "34 vertices are too few" in warning
     assert "mean degree, 90 with noise, is too low" in private_blocks.noise_warning(10**5, 90, 1, 2)
     assert private_blocks.noise_warning(20_000, 1000, 1, 2) is None
@@ -154,7 +154,7 @@ def test_the_vertex_set_must_be_public():
 
 
 def test_no_weight_is_an_error():
-    matrix = np.array([[5, np.nan, 0], [0, 0, 0], [-np.inf, 0, 0]])
+    matrix = np.pad([[5, np.nan, 0], [0, 0, 0], [-np.inf, 0, 0]], (0, 1))
     weighted = nx.Graph([(0, 1, {"weight": np.nan}), (0, 2, {"weight": "text"})])
     for graph in (matrix, sp.csr_array(matrix), weighted):
         assert privacy.on_public_vertices(graph, range(3)).edges().tolist() == [[0, 1], [0, 2]]
@@ -186,7 +186,7 @@ def test_no_refusal_or_size_tells_the_number_of_edges():
 
 def test_samples_of_a_noisy_release_have_its_density():
     for _ in range(20):
-        released = graphons.release(1 - np.eye(200), 0.5)
+        released = graphons.release(1 - np.eye(200), 0.5, 2)
         chances = released.graphon.scaled(released.density)
         assert chances.values.max() <= 1 + 1e-9
         assert released.graphon.values.min() >= 0

@@ -1,6 +1,5 @@
 """`matchability graphon release`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,57 +12,56 @@ from matchability.cli.common import (
     warn,
 )
 from matchability.cli.graphon.model_files import ModelOutput, check_model_suffix
-from matchability.core.errors import InputError
+from matchability.cli.graphon.private_files import (
+    EdgesPath,
+    Label,
+    Separator,
+    VertexList,
+    public_vertices,
+)
 lazy from matchability import graphons
 lazy from matchability.graphons.privacy.mechanism import check_epsilon
 lazy from matchability.io.graphon_file import write_graphon_file
 lazy from matchability.io.output import whole_file
-lazy from matchability.io.private_edges import read_private_edges, read_vertex_list
+lazy from matchability.io.private_edges import read_private_edges
 
 
 def release(
-    edges: Annotated[
-        Path, typer.Argument(metavar="EDGES", help="The private edge list: .csv, .tsv or .txt.")
-    ],
+    edges: EdgesPath,
     output: ModelOutput,
     epsilon: Annotated[float, typer.Option(help="The privacy budget. Each run spends it again.")],
-    vertices: Annotated[
-        Path | None,
-        typer.Option(help="Required: the public list of all vertices, one label a line."),
+    vertices: VertexList = None,
+    blocks: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=3, help="1 is the density alone. Default: 2, given 4,000 / epsilon vertices."
+        ),
     ] = None,
-    blocks: Annotated[int, typer.Option(min=1, max=3, help="1 releases the density alone.")] = 2,
     exact: Annotated[
         bool, typer.Option("--exact", help="Use the exponential mechanism: 20 vertices at most.")
     ] = False,
-    separator: Annotated[
-        str | None,
-        typer.Option(metavar="CHAR", help="One character, or tab or space. Default: by suffix."),
-    ] = None,
+    separator: Separator = None,
+    label: Label = None,
     as_json: Json = False,
 ) -> None:
     """Publish a block model that hides every vertex's edges (node differential privacy).
 
-    Two blocks need about 4,000 / epsilon vertices and a mean degree of 480 / epsilon. Lines that do
-    not start with two listed vertices are skipped in silence. There is no seed.
+    Two blocks need about 4,000 / epsilon vertices and a mean degree of 480 / epsilon. Records that
+    do not start with two listed vertices are skipped in silence: run `graphon check` first. There
+    is no seed.
 
     \b
     Example:
       matchability graphon release calls.csv --vertices customers.txt --epsilon 1 -o release.json
     """
-    if vertices is None:
-        raise InputError(
-            "give --vertices FILE, the public list of all vertices, one label a line. Do not "
-            "make it from the edges: that would reveal who has none"
-        )
-    if vertices.resolve() == edges.resolve():
-        raise InputError("--vertices must be a public list of labels, not the private edges")
+    public = public_vertices(vertices, edges)
     check_outputs([output], inputs=[edges, vertices])
     check_model_suffix(output)
     check_epsilon(epsilon)
     mechanism = graphons.exact_release if exact else graphons.release
     # The draft comes first, so that no budget is spent on a file that cannot be written.
     with whole_file(output) as draft, progress("Releasing"):
-        private = read_private_edges(edges, read_vertex_list(vertices), separator)
+        private = read_private_edges(edges, public, separator, label)
         released = mechanism(private, epsilon, blocks)
         fields = {name: value for name, value in vars(released).items() if name != "graphon"}
         model = {"sizes": released.graphon.sizes, "values": released.graphon.values}
@@ -75,7 +73,7 @@ def release(
     summary = {
         "vertices": released.vertices,
         "epsilon": released.epsilon,
-        "blocks": blocks,
+        "blocks": len(released.graphon.sizes),
         "noisy_mean_degree": released.density * (released.vertices - 1),
         "mostly_noise": released.warning is not None,
         "output": output,

@@ -25,18 +25,19 @@ MAX_VERTICES = {1: 20, 2: 20, 3: 12}
 
 
 def exact_release(
-    graph: GraphLike, epsilon: float, blocks: int = 2, *, vertices: Vertices = None
+    graph: GraphLike, epsilon: float, blocks: int | None = None, *, vertices: Vertices = None
 ) -> Release:
     """Release a block matrix B with probability ∝ exp(−ε n² δ̂₂(B, G)² / 2Δ), where Δ = 2(n − 1).
 
     δ̂₂ is the least ‖A − B_π‖₂ over equipartitions π (Borgs, Chayes and Smith, 2015). The result is
-    ε-node-private on every graph. At the sizes that can be enumerated, it is mostly noise.
+    ε-node-private on every graph. At the sizes that can be enumerated, it is mostly noise. By
+    default there are two blocks.
 
     >>> exact_release(1 - np.eye(6), 1.0).vertices
     6
     """
     check_epsilon(epsilon)
-    blocks = check_count("blocks", blocks, 1, max(LEVELS))
+    blocks = check_count("blocks", 2 if blocks is None else blocks, 1, max(LEVELS))
     private = on_public_vertices(graph, vertices)
     if private.n > MAX_VERTICES[blocks]:
         raise InputError(

@@ -23,6 +23,8 @@ from matchability.graphons.limits.sampling import sample
 EPSILON_RANGE = 0.001, 1000
 # Raises each noise scale past any rounding in its computation.
 ROUND_UP = 1 + 1e-9
+# Two ends and a weight.
+TABLE_COLUMNS = 3
 
 type Vertices = Iterable[Any] | None
 
@@ -86,7 +88,7 @@ def _structure(graph: GraphLike) -> tuple[Any, np.ndarray, bool]:
     """Return labels, edges, and whether the vertices were counted out. `as_graph` would not do:
     it refuses some weights, and that refusal would depend on private data."""
     if isinstance(graph, Graph):
-        return graph.labels, graph.edges(), isinstance(graph.labels, range)
+        return graph.labels, graph.edges(), graph.is_counted
     if hasattr(graph, "get_edgelist"):
         labels = graph.vs["name"] if graph.is_named() else range(graph.vcount())
         return labels, np.array(graph.get_edgelist(), np.int64).reshape(-1, 2), False
@@ -95,7 +97,10 @@ def _structure(graph: GraphLike) -> tuple[Any, np.ndarray, bool]:
         edges = [(numbers[u], numbers[v]) for u, v in graph.edges()]
         return list(numbers), np.array(edges, np.int64).reshape(-1, 2), False
     # The shape of a table of edges is their number, so no message may give it.
-    refusal = "a release takes a graph or a square matrix, not a table of edges or a data frame"
+    refusal = (
+        "a release takes a graph or a square matrix, not a table of edges or a data frame. "
+        f"Give a matrix of up to {TABLE_COLUMNS} columns, which may be either, as a Graph"
+    )
     if hasattr(graph, "iloc"):
         raise InputError(refusal)
     try:
@@ -103,6 +108,9 @@ def _structure(graph: GraphLike) -> tuple[Any, np.ndarray, bool]:
     except ValueError:
         raise InputError(refusal) from None
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise InputError(refusal)
+    # Or else a table would pass just when it had as many edges as columns.
+    if matrix.shape[1] <= TABLE_COLUMNS and not sp.issparse(matrix) and matrix.dtype != bool:
         raise InputError(refusal)
     return range(matrix.shape[0]), np.column_stack(matrix.nonzero()), True
 

@@ -45,21 +45,24 @@ BLOCK_SIZES: dict[int, list[tuple[int, ...]]] = {
 
 
 def release(
-    graph: GraphLike, epsilon: float, blocks: int = 2, *, vertices: Vertices = None
+    graph: GraphLike, epsilon: float, blocks: int | None = None, *, vertices: Vertices = None
 ) -> Release:
     """Release a model of 1, 2 or 3 blocks that is ε-node-private, whatever the edges are.
 
     `vertices` lists the public vertex labels; a matrix needs none. Weights and directions are
     ignored. The randomness is the operating system's, and each call spends ε again. Two blocks
     need about 4,000 / ε vertices and a mean degree of 480 / ε; below that, `.warning` says so.
+    By default there are two if the vertices suffice, and otherwise one.
 
-    >>> release(1 - np.eye(30), 1.0).warning.split(". ")[0]
+    >>> release(1 - np.eye(30), 1.0, blocks=2).warning.split(". ")[0]
     'This release is mostly noise: 30 vertices are too few to be useful'
     """
     check_epsilon(epsilon)
-    blocks = check_count("blocks", blocks, 1, max(GROUPS))
     private, epsilon = on_public_vertices(graph, vertices), float(epsilon)
     n = private.n
+    if blocks is None:
+        blocks = 2 if n >= needs(epsilon, 2)[0] else 1
+    blocks = check_count("blocks", blocks, 1, max(GROUPS))
     for_density = epsilon if blocks == 1 else DENSITY_BUDGET * epsilon
     edges = count_measurement(n - 1, for_density)(len(private.indices) // 2)
     degree = min(max(2 * edges / n, 0.0), n - 1.0)
@@ -112,7 +115,10 @@ def _within_density(graphon: StepGraphon, density: float) -> StepGraphon:
     if density * graphon.values.max() <= 1:
         return graphon
     room = StepGraphon(np.maximum(1 / density - graphon.values, 0), graphon.sizes)
-    return StepGraphon(1 / density - room.values * ((1 / density - 1) / room.mean), graphon.sizes)
+    # The room is at least what must stay free, but for rounding, which can leave none at all.
+    free = 1 / density - 1
+    share = free / room.mean if free < room.mean else 1.0
+    return StepGraphon(1 / density - share * room.values, graphon.sizes)
 
 
 def _fewest_groups(epsilon: float, blocks: int) -> int:

@@ -22,6 +22,7 @@ _IS_DIRECTED = {
     "undirected": False,
     "mutual": False,
 }
+_SERIAL = re.compile(r"n?\d[\dn:.]*")
 
 
 class Document:
@@ -146,14 +147,15 @@ def read_graph_xml(data: bytes, options: Options) -> Listing:
         ends[end] = vertex_of.setdefault(file.ends[end], len(vertex_of))
     if len(vertex_of) > len(file.ids):
         notes.append(f"added {len(vertex_of) - len(file.ids):,} vertices that only edges name")
-    labels = list(vertex_of)
-    # Ids that are more than serial numbers are the author's own labels.
-    if all(map(re.compile(r"n?\d[\dn:.]*").fullmatch, labels)):
-        found = {name.lower(): values for name, values in file.attributes("node").items()}
-        names: dict[int, str] = {}
-        for name in "drawn label", "label", "name", "own label":
-            names |= {vertex: text for vertex, text in found.get(name, {}).items() if text}
-        labels = distinct_labels(labels, list(map(names.get, range(len(labels)))), notes)
+    ids = list(vertex_of)
+    found = {name.lower(): values for name, values in file.attributes("node").items()}
+    names: dict[int, str] = {}
+    for name in "drawn label", "label", "name", "own label":
+        names |= {vertex: text for vertex, text in found.get(name, {}).items() if text}
+    # An id that is more than a serial number is the author's own label. Each vertex decides for
+    # itself, so that one more vertex cannot rename all the others.
+    given_names = [names.get(v) if _SERIAL.fullmatch(key) else None for v, key in enumerate(ids)]
+    labels = distinct_labels(ids, given_names, notes)
     one_way = np.full(len(ends) // 2, file.directed)
     one_way[list(file.one_way)] = list(file.one_way.values())
     name = "GEXF" if file.root == "gexf" else "GraphML"

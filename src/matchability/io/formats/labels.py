@@ -105,17 +105,12 @@ def distinct_labels(ids: list[str], names: Sequence[str | None], notes: list[str
     ['Ann (1)', 'Ann (2)', 'Bo', '4']
     """
     labels = [name or key for key, name in zip(ids, names, strict=True)]
-    uses = Counter(labels)
-    if len(uses) == len(labels):
-        return labels
-    shared = sum(count for count in uses.values() if count > 1)
-    labels = [
-        f"{label} ({key})" if uses[label] > 1 else label
-        for key, label in zip(ids, labels, strict=True)
-    ]
-    # Names that mostly repeat are classes, such as a paper's field.
-    if 2 * len(uses) < len(ids) or len(set(labels)) < len(ids):
-        notes.append("labelled the vertices by id, since their names repeat")
-        return ids
-    notes.append(f"appended the id to {shared:,} labels that repeat")
+    renamed: set[int] = set()
+    # An appended id may spell another vertex's name. Repeated ids are for the parser to refuse.
+    while len(uses := Counter(labels)) < len(labels) and len(set(ids)) == len(ids):
+        for vertex in [vertex for vertex, label in enumerate(labels) if uses[label] > 1]:
+            labels[vertex] += f" ({ids[vertex]})"
+            renamed.add(vertex)
+    if renamed:
+        notes.append(f"appended the id to {len(renamed):,} labels that repeat")
     return labels
