@@ -28,8 +28,9 @@ def install(extra):
     if record.exists():
         return
     print(f"Installing into {VENV}", file=sys.stderr)
-    if not (BIN / "pip").exists():
-        venv.create(VENV, with_pip=True, symlinks=True)
+    # A folder made by another Python cannot be mended, only made again.
+    if not (VENV / "lib/python{}.{}/site-packages/pip".format(*sys.version_info)).exists():
+        venv.create(VENV, with_pip=True, symlinks=True, clear=True)
     target = f".[{extra}]" if extra else "."
     call("python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target)
     record.touch()
@@ -66,7 +67,8 @@ def main(command="", *arguments):
     elif command in ("quick", "paper"):
         install(None)
         base = ["config/quick.yaml"] if command == "quick" else []
-        become("snakemake", "--profile=profiles/local", *with_configs(base, arguments))
+        profiles = "--profile=profiles/local", "--workflow-profile=./profiles/default"
+        become("snakemake", *profiles, *with_configs(base, arguments))
     elif command == "lint":
         install("lint")
         call("ruff", "check")

@@ -4,6 +4,8 @@ executor: cluster-generic
 cluster-generic-submit-cmd: >-
   sbatch --parsable --job-name={rule} --cpus-per-task={threads} --mem={resources.mem_mb}
   --time={resources.runtime} --output=.snakemake/log/job-%j.log
+# Ctrl-C calls this with the ids that the submit command printed.
+cluster-generic-cancel-cmd: scancel
 jobs: 100
 # For tables and figures, which are made where Snakemake runs.
 local-cores: 2

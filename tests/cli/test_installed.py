@@ -15,12 +15,19 @@ def test_packaged_paths_stand_in_for_missing_ones(tmp_path, monkeypatch):
     (tmp_path / "config").mkdir()
     (tmp_path / "config/config.yaml").touch()
     given = ["--configfiles", "config/quick.yaml", "config/config.yaml", "config/none.yaml"]
-    local, _, quick, *others = snakemake_command(given)[4:]
+    local, _, quick, *others = snakemake_command(given)[5:]
     assert local.endswith("/profiles/local")
     assert quick.endswith("/config/quick.yaml")
     assert others == given[2:]
-    (slurm,) = snakemake_command(["--profile=profiles/slurm"])[4:]
+    (slurm,) = snakemake_command(["--profile=profiles/slurm"])[5:]
     assert slurm.startswith("--profile=/")
+
+
+def test_a_folder_called_default_is_no_profile(tmp_path):
+    for folder in "default", "profiles/default":
+        (tmp_path / folder).mkdir(parents=True)
+    command = [sys.executable, "-m", "matchability", "reproduce", "table1", "-n"]
+    assert jobs(call([*command, "--configfile", "config/quick.yaml"], tmp_path))
 
 
 def test_without_a_home_the_caches_go_to_the_working_folder(tmp_path, monkeypatch):

@@ -1,4 +1,5 @@
 import json
+import re
 
 import networkx as nx
 import pandas as pd
@@ -80,3 +81,13 @@ def test_true_pairs_of_vertices_without_edges_are_left_out(tmp_path):
     result = run("match a.txt b.csv --truth truth.tsv --json --seed 1")
     assert json.loads(result.stdout)["accuracy"] == 1
     assert "hermit" in result.stderr
+
+
+@pytest.mark.parametrize("option", ["--known", "--start", "--truth", "--similarity"])
+@pytest.mark.parametrize("text", ["a\tb\n", "a,b,score\n", ""])
+def test_a_table_with_no_pair_is_an_error(tmp_path, option, text):
+    (tmp_path / "hint.txt").write_text(text)
+    result = run(f"match a.txt b.csv -o pairs.tsv {option} hint.txt")
+    assert result.exit_code == 1
+    assert re.search(r"hint.txt: .*(only a header|empty)", result.stderr)
+    assert not (tmp_path / "pairs.tsv").exists()

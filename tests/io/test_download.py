@@ -78,3 +78,10 @@ def test_the_listed_checksums_are_those_of_the_public_files(public_data):
     for source in read_yaml(Path(__file__).parents[2] / "resources/networks.yaml").values():
         assert file_sha256(public_data / "paper" / source["file"]) == source["sha256"]
         assert source["url"].endswith(source["file"])
+
+
+def test_a_download_has_the_mode_of_any_new_file(server, tmp_path):
+    server.answers = ["good"]
+    fetch(server.url, SHA256, tmp_path / "net.gml")
+    (tmp_path / "new").touch()
+    assert (tmp_path / "net.gml").stat().st_mode == (tmp_path / "new").stat().st_mode

@@ -72,3 +72,14 @@ def test_formulas_stay_text_in_csv_and_as_typed_in_tsv(tmp_path):
         "label,'=x\n'=1+1,-0.5\n-3,-0.5\n'-2+3,-0.5\n'@x,-0.5\nZoë,-0.5\n,-0.5\n"
     )
     assert (tmp_path / "t.tsv").read_text().startswith("label\t=x\n=1+1\t-0.5\n")
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+def test_a_replaced_file_keeps_its_mode(tmp_path, mode):
+    path = tmp_path / "t.tsv"
+    path.touch()
+    path.chmod(mode)
+    write_table(pd.DataFrame({"a": [1]}), path)
+    with whole_folder(tmp_path) as draft:
+        write_table(pd.DataFrame({"a": [2]}), draft / "t.tsv")
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("a\n2\n", mode)

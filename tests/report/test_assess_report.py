@@ -13,7 +13,8 @@ from workflow_runs import OWN, copy_of_run, snakemake
 
 import matchability as mt
 from matchability.cli.app import app
-from matchability.report.page import FILES, PAPER_CURVES, render_page
+from matchability.report.folder import FILES
+from matchability.report.page import PAPER_CURVES, render_page
 
 MARKUP = "</script><img src=x onerror=document.title=1>"
 LABELS = {33: MARKUP, 0: "=1+1", 11: "Zoë"}
@@ -151,3 +152,26 @@ def test_the_target_beyond(tmp_path_factory, tmp_path):
     assert karate["truth"] > 27 / 34 + 1e-9 > karate["blind"] > 0.7
     assert (worst["minimum"] <= worst["mean"]).all()
     assert len(list(folder.glob("results/figures/beyond_*"))) == 4
+
+
+@pytest.mark.parametrize("name", ["vertices.csv", "summary.csv", "report.html"])
+@pytest.mark.parametrize("beside_a_report", [False, True])
+def test_the_users_own_files_are_never_replaced(report, tmp_path, name, beside_a_report):
+    if beside_a_report:
+        shutil.copytree(report[0], tmp_path, dirs_exist_ok=True)
+    (tmp_path / name).write_text("vertex,degree\nAnn,PhD\n")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    # The refusal comes before the graph is even opened.
+    result = run(tmp_path / "absent.csv", "-o", tmp_path)
+    assert result.exit_code == 1
+    assert f"will not replace {name} in" in result.stderr
+    with pytest.raises(mt.InputError, match=name):
+        mt.write_report(mt.assess(nx.path_graph(4), replicates=0), tmp_path)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_an_earlier_report_is_replaced(report, tmp_path):
+    shutil.copytree(report[0], tmp_path, dirs_exist_ok=True)
+    for size, options in (4, {"replicates": 0}), (5, {"p": [1e-5], "replicates": 1}), (6, {}):
+        mt.write_report(mt.assess(nx.path_graph(size), **options), tmp_path)
+        assert len(pd.read_csv(tmp_path / "vertices.csv")) == size

@@ -3,7 +3,10 @@
 import os
 import re
 import shutil
+import signal
+import subprocess
 import sys
+import time
 
 import pytest
 from workflow_runs import (
@@ -54,6 +57,27 @@ def test_a_submit_command_gives_the_same_table_and_a_retry_asks_for_more(
     assert tables(folder)["figure4.csv"] == tables(finished_run(tmp_path_factory))["figure4.csv"]
     asked = re.findall(r"task=(\d+) --mem=(\d+) --time=(\d+)", (folder / "submitted").read_text())
     assert asked == [("1", "601", "6"), ("1", "1202", "12")]
+
+
+def test_ctrl_c_cancels_the_submitted_jobs(tmp_path):
+    for name, text in ("sbatch", "echo 4242"), ("scancel", 'echo "$@" >> cancelled'):
+        (tmp_path / name).write_text(f"#!/bin/sh\n{text}\n")
+        (tmp_path / name).chmod(0o755)
+    with subprocess.Popen(
+        command("table1", f"--profile={ROOT}/profiles/generic", *PROMPTLY, configs=[QUICK]),
+        cwd=tmp_path,
+        env=os.environ | {"PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}"},
+        # A test run in the background starts with Ctrl-C ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as run:
+        next(line for line in run.stderr if "4242" in line)
+        # The job is on the plugin's list a moment after its message.
+        time.sleep(2)
+        run.send_signal(signal.SIGINT)
+        run.communicate(timeout=120)
+    assert set((tmp_path / "cancelled").read_text().split()) == {"4242"}
 
 
 def on_slurm(folder, profile, *arguments, succeeds=True):

@@ -164,8 +164,8 @@ def test_a_networks_file(folder):
     ("files", "old", "new", "expected"),
     [
         ("**/*.py", "\nimport ", "\n# A comment.\nimport ", {}),
-        ("src/matchability/plots/style.py", "#0072B2", "#0072B3", {"plot": 5}),
-        ("src/matchability/matching/assignment.py", " += 1", " += 2", MATCHING),
+        ("src/matchability/report/style.py", "#0072B2", "#0072B3", {"plot": 5}),
+        ("src/matchability/matching/qap/assignment.py", " += 1", " += 2", MATCHING),
     ],
     ids=["a comment", "a colour", "a kernel"],
 )

@@ -1,5 +1,6 @@
 """`matchability assess`."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -21,8 +22,8 @@ from matchability.cli.common import (
 )
 lazy from matchability.assessment.answer import percent, rate
 lazy from matchability.assessment.assessor import assess as assess_graph
-lazy from matchability.io.output import whole_folder
-lazy from matchability.report.page import FILES, write_report
+lazy from matchability.report.folder import FILES, report_folder
+lazy from matchability.report.page import write_report
 
 LIST = "P,P,..."
 
@@ -75,9 +76,10 @@ def assess(
     seed = chosen_seed(seed)
     levels = _numbers("--p", p)
     rates = {"lost": _numbers("--lost", lost), "added": _numbers("--added", added)}
-    a = reader.read(graph)
-    # The folder is opened first, so that a bad one is refused before the long part.
-    with whole_folder(output) as draft, progress("Assessing") as update:
+    # The folder is opened first, so that a bad one is refused before any work.
+    with report_folder(output) as draft, ExitStack() as stack:
+        a = reader.read(graph)
+        update = stack.enter_context(progress("Assessing"))
 
         def show(done: int, total: int, level: tuple[float, float] | None) -> None:
             update(completed=done, total=total, description=f"Trial {done} of {total}")

@@ -14,7 +14,8 @@ from typer.core import TyperGroup
 from matchability.cli.common import warn
 from matchability.core.errors import InputError
 
-STOPPED = (128 + signal.SIGINT, 128 + signal.SIGTERM)
+ENDING_SIGNALS = signal.SIGTERM, signal.SIGHUP
+STOPPED = [128 + number for number in (signal.SIGINT, *ENDING_SIGNALS)]
 
 
 class Commands(TyperGroup):
@@ -22,7 +23,7 @@ class Commands(TyperGroup):
 
     def invoke(self, ctx: Any) -> Any:
         try:
-            with _unwinding_on_sigterm():
+            with _unwinding_on_signals():
                 return super().invoke(ctx)
         except KeyboardInterrupt:
             warn("Interrupted.")
@@ -54,13 +55,25 @@ def leaving_at_once_if_stopped() -> Iterator[None]:
 
 
 @contextmanager
-def _unwinding_on_sigterm() -> Iterator[None]:
-    """Let `kill` and a scheduler's time limit remove half-written drafts, as Ctrl-C does."""
+def _unwinding_on_signals() -> Iterator[None]:
+    """Let `kill`, a time limit or a closed terminal remove half-written drafts, as Ctrl-C does.
+
+    A signal that is ignored, as under `nohup`, stays so.
+    """
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    heeded = [number for number in ENDING_SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
+
+    def stop(number: int, _: object) -> None:
+        # A closing terminal signals twice, and the second must not cut the tidying short.
+        for other in heeded:
+            signal.signal(other, signal.SIG_IGN)
+        sys.exit(128 + number)
+
+    previous = {number: signal.signal(number, stop) for number in heeded}
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        for number, handler in previous.items():
+            signal.signal(number, handler)

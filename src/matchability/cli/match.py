@@ -75,7 +75,7 @@ def match(
     absent: list[str] = []
     true = read_pairs(truth, *sides, absent=absent) if truth else None
     if true is not None and not len(true):
-        raise InputError(f"{truth} pairs no vertex of {a} with one of {b}")
+        raise InputError(f"{truth}: it has only a header, or pairs no vertex of {a} and of {b}")
     if absent:
         warn(
             f"{truth}: accuracy leaves out the rows whose vertex is not in its graph: "
@@ -88,6 +88,9 @@ def match(
         guess = np.full(first[0].n, -1)
         guess[guessed[:, 0]] = guessed[:, 1]
     scores = similarity and read_similarity(similarity, *sides)
+    for path, table in (known, given), (start, guessed), (similarity, scores):
+        if table is not None and not table.size:
+            raise InputError(f"{path}: the table has only a header, or no row with two labels")
     # The drafts open first, so that a bad path is found before the work and not after.
     with ExitStack() as stack, progress("Matching"):
         drafts = [path and stack.enter_context(whole_file(path)) for path in (output, candidates)]
@@ -102,9 +105,9 @@ def match(
             threads=threads,
             seed=seed,
         )
-        for draft, table in zip(drafts, (result.to_frame, result.candidates), strict=True):
+        for draft, frame in zip(drafts, (result.to_frame, result.candidates), strict=True):
             if draft:
-                write_table(table().round(6), draft)
+                write_table(frame().round(6), draft)
     print_summary(_summary(result, true) | {"seed": seed, "output": output}, as_json)
 
 

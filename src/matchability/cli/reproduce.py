@@ -47,6 +47,8 @@ def reproduce(
 def snakemake_command(arguments: list[str]) -> list[str]:
     """Return the command that runs the workflow; by default, with the local profile."""
     command = [sys.executable, "-m", "snakemake", f"--snakefile={WORKFLOW / 'Snakefile'}"]
+    # Or else Snakemake would take any file or folder here called `default` for it.
+    command.append(f"--workflow-profile={WORKFLOW / 'profiles/default'}")
     options = {argument.partition("=")[0] for argument in arguments}
     if not (options & {"--profile", "--executor", "-e"} or os.environ.get("SNAKEMAKE_PROFILE")):
         command.append(f"--profile={WORKFLOW / 'profiles/local'}")

@@ -1,13 +1,15 @@
 """How kernels are compiled."""
 
 import logging
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from typing import cast
 
 import numba
-from numba.core import event
+import numpy as np
+from numba.core import caching, event
 
 
 def kernel[Function: Callable](function: Function) -> Function:
@@ -27,11 +29,26 @@ def float_kernel[Function: Callable](function: Function) -> Function:
 
 
 def _compiled[Function: Callable](function: Function, **options: bool) -> Function:
+    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        # Hashes in kernels wrap around on purpose.
+        return np.errstate(all="ignore")(function)
     dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)  # type: ignore[call-overload]
     with suppress(RuntimeError):  # Numba's way to say that no folder is writable
-        dispatcher.enable_caching()
+        dispatcher._cache = _OptionalCache(function)
     _KERNELS.add(dispatcher)
     return cast(Function, dispatcher)
+
+
+class _OptionalCache(caching.FunctionCache):
+    """Numba's cache, except that a full disk costs only the time to compile again."""
+
+    def save_overload(self, sig: object, data: object) -> None:
+        try:
+            super().save_overload(sig, data)
+        except OSError:
+            # The index is written first, and may now point at the code of an older source.
+            with suppress(OSError):
+                os.unlink(self._cache_file._index_path)
 
 
 class _Announcer(event.Listener):

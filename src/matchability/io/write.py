@@ -198,7 +198,7 @@ def _matrix_market(graph: Graph, _labels: list[str], _: str) -> Pieces:
 def _npz(graph: Graph, _labels: list[str], _: str) -> Pieces:
     packed = io.BytesIO()  # A zip file seeks, which a compressed stream cannot.
     save_npz(packed, graph.adjacency)
-    yield packed.getbuffer()
+    yield memoryview(packed.getvalue())
 
 
 _WRITERS = {

@@ -15,13 +15,13 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from matchability.assessment.answer import noise_phrase, percent, rate
-from matchability.assessment.assessor import TABLES, Assessment
+from matchability.assessment.assessor import Assessment
 from matchability.assessment.shuffle_comparison import SAMPLES
-from matchability.io.output import whole_folder, write_table
+from matchability.io.output import whole_file, write_table
 from matchability.report.charts import curve_chart, degree_chart
 from matchability.report.drawing import positions
+from matchability.report.folder import PAGE, report_folder
 
-FILES = ("report.html", "summary.csv", *(f"{table}.csv" for table in TABLES))
 HERE = Path(__file__).parent
 # A copy of the workflow's results/tables/blind_curves.csv. docs/beyond.md has the command.
 PAPER_CURVES = HERE / "blind_curves.csv"
@@ -35,14 +35,15 @@ RISK_COLOURS = [to_hex(colour) for colour in matplotlib.colormaps["YlOrRd"](np.l
 def write_report(assessment: Assessment, folder: str | os.PathLike, name: str = "Network") -> Path:
     """Write `report.html` and a CSV file for each table, and return the page's path.
 
-    The page needs no network and no other file. `name` is its title.
+    The page needs no network and no other file. `name` is its title. Files of those names that
+    are not an earlier report's are an `InputError`, and stay as they are.
     """
-    page = render_page(assessment, name)
-    with whole_folder(folder) as draft:
-        (draft / "report.html").write_text(page, encoding="utf-8", errors="replace")
+    with report_folder(folder) as draft:
+        with whole_file(draft / PAGE) as file:
+            file.write_text(render_page(assessment, name), encoding="utf-8", errors="replace")
         for table, frame in assessment.tables().items():
             write_table(frame, draft / f"{table}.csv")
-    return Path(folder, "report.html")
+    return Path(folder, PAGE)
 
 
 def render_page(assessment: Assessment, name: str) -> str:

@@ -57,7 +57,7 @@ def read_matrix_market(text: str) -> Listing:
     del data
     if symmetry != "symmetric":
         return _listing("Matrix Market", matrix, first=1)
-    listing = _listing("Matrix Market", sp.tril(matrix), first=1)
+    listing = _listing("Matrix Market", sp.tril(sp.coo_array(matrix)), first=1)
     listing.directed, listing.is_matrix = False, False
     listing.both_ways = np.ones(len(listing.source), dtype=bool)
     return listing
