@@ -87,7 +87,7 @@ def match(
     if guessed is not None:
         guess = np.full(first[0].n, -1)
         guess[guessed[:, 0]] = guessed[:, 1]
-    scores = similarity and read_similarity(similarity, *sides)
+    scores = read_similarity(similarity, *sides) if similarity else None
     for path, table in (known, given), (start, guessed), (similarity, scores):
         if table is not None and not table.size:
             raise InputError(f"{path}: the table has only a header, or no row with two labels")
