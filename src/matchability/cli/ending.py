@@ -1,5 +1,6 @@
 """How a command ends when it fails or is stopped."""
 
+import errno
 import os
 import signal
 import sys
@@ -33,7 +34,9 @@ class Commands(TyperGroup):
         except InputError as error:
             cause = str(error)
         except OSError as error:
-            cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            # Every file that we write is named by then.
+            name = error.filename or ("standard output" if error.errno == errno.ENOSPC else None)
+            cause = f"{name}: {error.strerror}" if name else str(error)
         except MemoryError as error:
             cause = f"out of memory. {error}"
         warn(f"Error: {cause}")

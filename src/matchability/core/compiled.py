@@ -46,6 +46,7 @@ class _OptionalCache(caching.FunctionCache):
         try:
             super().save_overload(sig, data)
         except OSError:
+            _announce(kept=False)
             # The index is written first, and may now point at the code of an older source.
             with suppress(OSError):
                 os.unlink(self._cache_file._index_path)

@@ -1,17 +1,19 @@
 """Reading private edges, so that no record affects how another is read.
 
 `read_graph` guesses a file's layout from its contents, and reports what it finds. Under privacy
-both would leak. Here the layout is fixed in advance, and no record is an error. `csv` would not
-do: it lets a stray quote swallow the records after it, and refuses long fields.
+both would leak. Here the layout is fixed in advance, and no record is an error. `csv` splits
+single records only, since it lets a stray quote swallow the records after it.
 """
 
+import csv
 import gzip
 import re
 import zlib
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import batched, chain
 from os import PathLike
 from pathlib import Path
 
@@ -19,9 +21,11 @@ import numpy as np
 
 from matchability.core.errors import InputError
 from matchability.core.graph import Graph
+from matchability.io.formats.graph_xml import Document
 from matchability.io.formats.labels import label_key
+from matchability.io.formats.listing import quoted
+from matchability.io.read import naming
 from matchability.io.spreadsheets import guarded
-lazy from matchability.io.formats.graph_xml import Document
 
 # A space stands for any run of spaces and tabs.
 SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": " ", ".edges": " ", ".edgelist": " "}
@@ -34,6 +38,8 @@ class EdgeCounts:
 
     records: int
     skipped_records: int
+    first_skipped: list[str]
+    records_that_span_lines: int
     edges: int
     vertices_with_edges: int
 
@@ -59,7 +65,8 @@ def read_private_edges(
     a comment, is skipped in silence. The separator goes by the suffix, unless given. In GraphML and
     GEXF, a vertex is known by its id, or by the attribute that `label` names.
     """
-    return _graph(_ends(path, vertices, separator, label, strict=False), len(vertices))
+    suffix, separator = _layout(path, vertices, separator, label)
+    return _graph(_ends(_records(path, separator, label), vertices, suffix), len(vertices))
 
 
 def check_private_edges(
@@ -72,40 +79,90 @@ def check_private_edges(
 
     Neither the refusal nor the counts are private, which is why a release does not do this itself.
     """
-    ends = _ends(path, vertices, separator, label, strict=True)
-    graph, skipped = _graph(ends, len(vertices)), int((ends < 0).any(axis=1).sum())
-    return EdgeCounts(len(ends), skipped, graph.m, int(np.count_nonzero(graph.degrees)))
+    suffix, separator = _layout(path, vertices, separator, label)
+    with naming(path):
+        data = _contents(path)
+        spanning = _check_text(data, separator) if separator else 0
+        if not separator and not _ForgivingDocument(data).graphs:
+            raise InputError("this is neither GraphML nor GEXF")
+    records = list(_records(path, separator, label))
+    ends = _ends(records, vertices, suffix)
+    graph, skipped = _graph(ends, len(vertices)), np.flatnonzero((ends < 0).any(axis=1))
+    examples = [" and ".join(map(quoted, records[place])) for place in skipped[:3]]
+    if not graph.m:
+        raise InputError(
+            f"{path}: no record joins two listed vertices; check the separator and the labels"
+            + "".join(f". One record has {example}" for example in examples[-1:])
+        )
+    linked = int(np.count_nonzero(graph.degrees))
+    return EdgeCounts(len(ends), len(skipped), examples, spanning, graph.m, linked)
+
+
+def _check_text(data: bytes, separator: str) -> int:
+    """Refuse a record that is not well formed, and count those that span lines."""
+    try:
+        text, spanning = data.decode("utf-8-sig"), 0
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line} is not UTF-8; save the file in that encoding") from None
+    for record in _record(separator).finditer(text):
+        bare = re.sub(r'"[^"]*"', "", record[0].strip())
+        faults = {
+            "a quote that does not close at the end of a field": record["broken"],
+            "a bare CR": "\r" in bare,
+            "both tabs and spaces, or a blank field; give --separator tab": separator == " "
+            and not bare.startswith("#")
+            and ("\t\t" in re.sub(r'"[^"]*"', "x", record[0]) or ("\t" in bare and " " in bare)),
+        }
+        for fault in filter(faults.get, faults):
+            raise InputError(f"line {text.count('\n', 0, record.start()) + 1} has {fault}")
+        spanning += "\n" in record[0].rstrip()
+    return spanning
 
 
 def _graph(ends: np.ndarray, n: int) -> Graph:
     return Graph.from_edges(n, ends[(ends >= 0).all(axis=1)])
 
 
-def _ends(
-    path: str | PathLike,
-    vertices: list[str],
-    separator: str | None,
-    label: str | None,
-    strict: bool,
-) -> np.ndarray:
-    """Return each record's two vertices, with −1 for a label that is not listed."""
+def _layout(
+    path: str | PathLike, vertices: list[str], separator: str | None, label: str | None
+) -> tuple[str, str]:
+    """Return the suffix and the separator, which XML lacks. Only public facts decide."""
     suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
-    exact = {str(text): vertex for vertex, text in enumerate(vertices)}
-    numbers = {label_key(text): vertex for text, vertex in exact.items()} | exact
     if suffix in XML_SUFFIXES:
-        labels = _xml_labels(path, label)
-    elif label is not None:
+        return suffix, ""
+    if label is not None:
         raise InputError(f"--label names an attribute in GraphML or GEXF, which {path} is not")
-    else:
-        labels = _table_labels(path, _separator(path, suffix, separator), strict)
+    mark, listed = _separator(path, suffix, separator), set(map(str, vertices))
+    for text in listed:
+        if separator is None and mark == " " and re.search("[ \t]", text):
+            raise InputError(
+                f"the label {quoted(text)} has a space, so say what separates the fields of "
+                f"{path}: --separator tab, or --separator space if such labels are quoted"
+            )
+        if suffix == ".csv" and guarded(text) != text and guarded(text) in listed:
+            raise InputError(f"a .csv file cannot tell {text} from {guarded(text)}: use .tsv")
+    return suffix, mark
+
+
+def _ends(records: Iterable[Sequence[str]], vertices: list[str], suffix: str) -> np.ndarray:
+    """Return each record's two vertices, with −1 for a label that is not listed."""
+    exact = {_trimmed(str(text)): vertex for vertex, text in enumerate(vertices)}
+    numbers = {label_key(text): vertex for text, vertex in exact.items()} | exact
     if suffix == ".csv":
         # `write_graph` puts an apostrophe before what a spreadsheet would run.
         numbers |= {guarded(text): vertex for text, vertex in numbers.items()}
     ends = array("i")
-    for text in labels:
-        vertex = numbers.get(text)
-        ends.append(numbers.get(label_key(text), -1) if vertex is None else vertex)
+    for text in chain.from_iterable(records):
+        if (vertex := numbers.get(text)) is None:
+            vertex = numbers.get(text := _trimmed(text), numbers.get(label_key(text), -1))
+        ends.append(vertex)
     return np.frombuffer(ends, np.intc).reshape(-1, 2)
+
+
+def _trimmed(label: str) -> str:
+    # A byte order mark stands before whichever record comes first.
+    return label.replace("\ufeff", "").strip()
 
 
 def _contents(path: str | PathLike) -> bytes:
@@ -116,50 +173,62 @@ def _contents(path: str | PathLike) -> bytes:
         raise InputError(f"{path} is not a whole gzip file") from None
 
 
-def _xml_labels(path: str | PathLike, label: str | None) -> Iterator[str]:
+def _records(path: str | PathLike, separator: str, label: str | None) -> Iterator[Sequence[str]]:
+    """Yield the labels of each record's two ends."""
+    if not separator:
+        yield from _xml_records(path, label)
+        return
+    text = _contents(path).decode("utf-8-sig", "surrogateescape")
+    for found in _record(separator).finditer(text):
+        record = "" if found["broken"] else found[0].rstrip("\r\n")
+        if separator == " ":
+            record = record.replace("\t", " ").strip(" ")
+        if '"' in record:
+            try:
+                fields = next(csv.reader([record], delimiter=separator, skipinitialspace=True))
+            except csv.Error:
+                fields = []
+        else:
+            fields = (
+                re.split(" +", record, maxsplit=2)
+                if separator == " "
+                else record.split(separator, 2)
+            )
+        if record:
+            yield fields[:2] if len(fields) > 1 else [*fields, "", ""][:2]
+
+
+class _ForgivingDocument(Document):
+    """Passes over an element that cannot be read, such as a hyperedge or a vertex with no id."""
+
+    def _start(self, tag: str, given: dict[str, str]) -> None:
+        try:
+            super()._start(tag, given)
+        except InputError:
+            self._open.append(("", None))
+
+
+def _xml_records(path: str | PathLike, label: str | None) -> Iterator[Sequence[str]]:
     data = _contents(path)
     try:
-        file = Document(data)
+        file = _ForgivingDocument(data)
     except InputError:
         # The cause would tell where in the file it lies.
-        raise InputError(f"{path} is not valid GraphML or GEXF; `info` says why") from None
+        raise InputError(f"{path} is not valid XML; `graphon check` says why") from None
     if label is None:
-        return iter(file.ends)
+        return batched(file.ends, 2, strict=True)
     found = file.attributes("node")
     names = found.get(label, {}) | (found.get("own label", {}) if label == "label" else {})
-    name_of = {key: names.get(vertex, "").strip() for vertex, key in enumerate(file.ids)}
-    return (name_of.get(key, "") for key in file.ends)
-
-
-def _table_labels(path: str | PathLike, separator: str, strict: bool) -> Iterator[str]:
-    """Yield the first two fields of each record."""
-    text = _contents(path).decode("utf-8", "surrogateescape")
-    for record in _record(separator).finditer(text):
-        first, second, broken = record.groups("")
-        if strict and (broken or ('"' not in record[0] and "\r" in record[0].rstrip())):
-            line = text.count("\n", 0, record.start()) + 1
-            cause = "a quote that does not close at the end of a field" if broken else "a bare CR"
-            raise InputError(f"{path}: line {line} has {cause}; save the file again as plain CSV")
-        for field in first, second:
-            yield (field.rstrip()[1:-1].replace('""', '"') if field[:1] == '"' else field).strip()
+    name_of = {key: names.get(vertex, "") for vertex, key in enumerate(file.ids)}
+    return batched((name_of.get(key, "") for key in file.ends), 2, strict=True)
 
 
 @cache
 def _record(separator: str) -> re.Pattern[str]:
-    """Match a record of RFC 4180, or else one broken line. Only LF ends a record, and never CR.
-
-    The groups are the first two fields, and the broken line.
-    """
+    """Match a record of RFC 4180, or else one broken line. Only LF ends a record, and never CR."""
     marks = re.escape(" \t" if separator == " " else separator)
-    between = f"[{marks}]++" if separator == " " else marks
-    space = "[ ]*+" if separator == "\t" else "[ \t]*+"
-    after = "" if separator == " " else space
-    field = rf'"(?:[^"]++|"")*+"{after}\r*+|(?!")[^{marks}\n]*+'
-    further = f"{between}{space}"
-    return re.compile(
-        rf"(?!\Z)(?:\ufeff?{space}({field})(?:{further}({field}))?+(?:{further}(?:{field}))*+"
-        r"(?:\n|\Z)|([^\n]++)\n?)"
-    )
+    field = rf'(?:"(?:[^"]++|"")*+"{" *+" * (separator != " ")}\r*+|(?!")[^{marks}\n]*+)'
+    return re.compile(rf"(?!\Z)(?:{field}(?:[{marks}]{field})*+(?:\n|\Z)|(?P<broken>[^\n]++)\n?)")
 
 
 def _separator(path: str | PathLike, suffix: str, given: str | None) -> str:

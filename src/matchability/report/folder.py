@@ -40,13 +40,13 @@ def _check(folder: Path) -> None:
     paths = [folder / name for name in FILES]
     if others := [path.name for path in paths if os.path.lexists(path) and not _is_ours(path)]:
         raise InputError(
-            f"will not replace {', '.join(others)} in {folder}: not from an earlier report, or "
-            "changed since. Choose another folder"
+            f"will not replace {', '.join(others)} in {folder}: not as an earlier report "
+            "wrote it. Choose another folder"
         )
 
 
 def _is_ours(path: Path) -> bool:
-    if not path.is_file():
+    if path.is_symlink() or not path.is_file():
         return False
     with path.open(encoding="utf-8", errors="replace") as file:
         if path.name == PAGE:

@@ -7,6 +7,7 @@ from itertools import combinations
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -16,6 +17,7 @@ import matchability as mt
 from matchability import graphons
 from matchability.cli.app import app
 from matchability.graphons.privacy import private_blocks
+from matchability.graphons.privacy.mechanism import on_public_vertices
 from matchability.io.private_edges import check_private_edges, read_private_edges
 
 PEOPLE = ["ann", "bo", "@cy", "+44 20", 'di "d", jr', "Zoë", "eve"]
@@ -47,16 +49,18 @@ def test_one_persons_records_change_only_her_edges(
         }
         csv.writer(text, **form).writerows(records)
         path.write_bytes(text.getvalue().encode())
-        found = {edge for edge in edges(read_private_edges(path, PEOPLE)) if "eve" not in edge}
+        graph = read_private_edges(path, PEOPLE, form["delimiter"])
+        found = {edge for edge in edges(graph) if "eve" not in edge}
         assert found == {frozenset(row[:2]) for row in rows if row[0] != row[1]}
-        assert check_private_edges(path, PEOPLE).records == len(records)
+        if found:
+            assert check_private_edges(path, PEOPLE, form["delimiter"]).records == len(records)
 
 
 @given(st.binary() | hostile.map(str.encode), st.sampled_from([".csv", ".tsv", ".txt"]))
 def test_no_contents_make_a_release_fail(tmp_path_factory, contents, suffix):
     path = tmp_path_factory.getbasetemp() / f"bytes{suffix}"
     path.write_bytes(contents)
-    assert graphons.release(read_private_edges(path, PEOPLE), 1).vertices == len(PEOPLE)
+    assert graphons.release(read_private_edges(path, PEOPLE[:3]), 1).vertices == 3
 
 
 @pytest.mark.parametrize("record", ['eve,x,"\nann,bo\n"', "eve,x,y\rann,bo", 'eve,"x\nann,bo\ny"'])
@@ -68,7 +72,10 @@ def test_a_field_cannot_pose_as_a_record(tmp_path, record):
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "txt", "graphml", "csv.gz"])
 def test_what_we_write_is_read_whole(tmp_path, suffix):
     mt.write_graph(nx.complete_graph(PEOPLE), tmp_path / f"e.{suffix}")
-    assert read_private_edges(tmp_path / f"e.{suffix}", PEOPLE).m == 21
+    assert (
+        read_private_edges(tmp_path / f"e.{suffix}", PEOPLE, "tab" if suffix == "txt" else None).m
+        == 21
+    )
 
 
 @pytest.mark.parametrize("guest", [("guest", "Guest"), ("n30", "P0"), ("n30", "P0 (n0)")])
@@ -124,7 +131,12 @@ def test_by_default_the_public_size_chooses_the_blocks():
 
 @pytest.mark.parametrize(
     ("text", "fault"),
-    [('ann,bo\neve,"x\n', "line 2 has a quote"), ("ann,bo,1\rbo,eve,1\r", "line 1 has a bare CR")],
+    [
+        ('ann,bo\neve,"x\n', "line 2 has a quote"),
+        ("ann,bo,1\rbo,eve,1\r", "line 1 has a bare CR"),
+        ("ann;bo\n", "no record joins"),
+        ("ann,bo\nZoë,bo\n", "line 2 is not UTF-8"),
+    ],
 )
 def test_the_form_is_checked_apart_from_the_release(tmp_path, monkeypatch, text, fault):
     def run(command):
@@ -132,9 +144,37 @@ def test_the_form_is_checked_apart_from_the_release(tmp_path, monkeypatch, text,
 
     monkeypatch.chdir(tmp_path)
     (tmp_path / "v.txt").write_text("\n".join(PEOPLE))
-    (tmp_path / "e.csv").write_bytes(text.encode())
+    (tmp_path / "e.csv").write_bytes(text.encode("cp1252"))
     assert run("release --epsilon 1 -o r.json").exit_code == 0
     assert fault in run("check").stderr
     (tmp_path / "e.csv").write_text("from,to\nann,bo\nbo,ann\n")
     counts = {"records": 3, "skipped_records": 1, "edges": 1, "vertices_with_edges": 2}
+    counts |= {"first_skipped": ["'from' and 'to'"], "records_that_span_lines": 0}
     assert json.loads(run("check --json").stdout) == counts
+
+
+def test_a_quote_inside_a_field_opens_nothing(tmp_path):
+    (tmp_path / "e.csv").write_text('eve,ann, "hi\nann,bo\neve,bo,5"\n')
+    assert read_private_edges(tmp_path / "e.csv", PEOPLE).m == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "people"), [("e.txt", ["ann", "ann bo"]), ("e.csv", ["@ann", "'@ann"])]
+)
+def test_a_public_list_that_makes_records_ambiguous_is_refused(name, people):
+    with pytest.raises(mt.InputError, match=people[1]):
+        read_private_edges(name, people)
+
+
+def test_an_odd_element_of_graphml_is_passed_over(tmp_path):
+    odd = '<node id=""/><hyperedge><endpoint node="eve"/></hyperedge><edge source="eve"/>'
+    text = f'<graphml><graph>{odd}<edge source="ann" target="bo"/></graph></graphml>'
+    (tmp_path / "g.graphml").write_text(text)
+    assert edges(read_private_edges(tmp_path / "g.graphml", PEOPLE)) == {frozenset(["ann", "bo"])}
+
+
+@pytest.mark.parametrize("cell", ["", "x", None, pd.NA])
+def test_an_odd_cell_of_a_matrix_changes_no_other(cell):
+    rows = np.diag([1, 0, 0, 0], k=1).tolist()
+    rows[4][2] = cell
+    assert on_public_vertices(rows, None).edges().tolist() == [[0, 1]]

@@ -6,6 +6,7 @@ because of the edges, except through OpenDP's samplers.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -105,6 +106,10 @@ def _structure(graph: GraphLike) -> tuple[Any, np.ndarray, bool]:
         raise InputError(refusal)
     try:
         matrix: Any = graph if sp.issparse(graph) else np.asarray(graph)
+        if matrix.dtype.kind not in "biufc":
+            # One cell of text would make text of every 0.
+            cells = np.asarray(graph, object)
+            matrix = np.vectorize(lambda x: isinstance(x, Number | np.bool_) and x != 0, "f")(cells)
     except ValueError:
         raise InputError(refusal) from None
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
