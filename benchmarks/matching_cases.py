@@ -1,10 +1,15 @@
-"""The pairs of graphs that the matcher is measured on. Each returns (a, b, truth), shuffled."""
+"""The pairs of graphs that the matcher is measured on. Each is shuffled.
+
+A case takes the folder of data and a generator, and returns (a, b, truth, the hints for `match`).
+"""
 
 from functools import partial
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
+from fooling_cases import FOOLING, observed
 
 import matchability as mt
 from matchability import models
@@ -25,7 +30,7 @@ def on_labels(graph, labels):
 
 def shuffled(a, b, truth, rng):
     order = rng.permutation(b.n)
-    return a, b.subgraph(order), np.append(np.argsort(order), -1)[truth]
+    return a, b.subgraph(order), np.append(np.argsort(order), -1)[truth], {}
 
 
 def thinned(graph, share, rng):
@@ -56,22 +61,57 @@ def correlated(kept, data, rng):
     parent = models.gnp(1000, 0.01, seed=rng)
     a, first = mt.corrupt(parent, lost=1 - kept, seed=rng)
     b, second = mt.corrupt(parent, lost=1 - kept, seed=rng)
-    return a, b, second[np.argsort(first)]
+    return a, b, second[np.argsort(first)], {}
 
 
-def attachment(data, rng):
-    a = models.preferential_attachment(50_000, edges_per_vertex=5, power=1, seed=rng)
+def attachment(n, data, rng):
+    a = models.preferential_attachment(n, edges_per_vertex=5, power=1, seed=rng)
     return shuffled(a, thinned(a, 0.05, rng), np.arange(a.n), rng)
 
 
 def flipped(p, data, rng):
     a = read_paper_network("polblogs", data / "paper" / "polblogs.gml.zip", as_published=False)
-    return a, *mt.corrupt(a, p, seed=rng)
+    return a, *mt.corrupt(a, p, seed=rng), {}
 
 
 def unrelated(model, data, rng, **parameters):
     a, b = (models.simulate(model, 500, rng, **parameters) for _ in "ab")
-    return a, b, np.full(a.n, b.n)  # no pair is right
+    return a, b, np.full(a.n, b.n), {}  # no pair is right
+
+
+def by_label(a, b, pairs, rng):
+    b = b.subgraph(rng.permutation(b.n))
+    return a, b, pd.Index(b.labels).get_indexer([pairs.get(label) for label in a.labels])
+
+
+def overlapping(folder, data, rng, known=False, attributes=False):
+    folder = data / "pairs" / folder
+    a, b = (read(next(folder.glob(f"{side}.edges*"))) for side in "ab")
+    truth, given = (
+        dict(pd.read_csv(folder / name, sep="\t", header=None, dtype=str).to_numpy())
+        for name in ("truth.tsv", "known.tsv")
+    )
+    hints = {}
+    if known:
+        hints["known"] = {x: y for x, y in given.items() if x in a.labels and y in b.labels}
+    if attributes:
+        files = (next(folder.glob(f"{side}.vertices.csv*")) for side in "ab")
+        hints["attributes"] = [pd.read_csv(file, index_col=0) for file in files]
+    return *by_label(a, b, truth, rng), hints
+
+
+def worms(first, second, data, rng, known=False):
+    a, b = (
+        mt.read_graph(data / "animals" / f"worm-{age}.csv", directed=True, weight="synapses")
+        for age in (first, second)
+    )
+    hints = {"known": {"AVAL": "AVAL"}} if known else {}
+    return *by_label(a, b, {label: label for label in a.labels}, rng), hints
+
+
+def rewired(noise, data, rng):
+    a = models.gnp(500, 4 / 499, seed=rng)
+    return a, *mt.corrupt(a, lost=noise, added=noise * 4 / 495, seed=rng), {}
 
 
 def connectome(folder):
@@ -102,7 +142,29 @@ ALONE = {
     ),
     "unrelated small worlds": partial(unrelated, "watts_strogatz", neighbours=4, rewiring=0.1),
     "inf-power -5%": partial(with_edges_lost, "inf-power", 0.05),
-    "attachment, 50,000 -5%": attachment,
-    "acm-dblp": partial(published, "acm-dblp", "b.edges"),
+    "attachment, 50,000 -5%": partial(attachment, 50_000),
+    "acm-dblp, blind": partial(published, "acm-dblp", "b.edges"),
 }
-CASES = COMPARED | CONNECTOMES | ALONE
+REAL = {
+    "phone-email, known": partial(overlapping, "phone-email", known=True),
+    "foursquare-twitter, known": partial(overlapping, "foursquare-twitter", known=True),
+    "acm-dblp, known": partial(overlapping, "acm-dblp", known=True),
+    "douban, places, known": partial(overlapping, "douban", known=True, attributes=True),
+    "douban, places, blind": partial(overlapping, "douban", attributes=True),
+    **{
+        f"worms {'known' if known else 'blind'} {x}-{y}": partial(worms, x, y, known=known)
+        for known in (True, False)
+        for x, y in combinations([1, 3, 5, 6, 7, 8], 2)
+    },
+}
+SPARSE = {f"sparse, noise {noise}": partial(rewired, noise) for noise in (0.2, 0.25, 0.3)}
+
+
+def sampled(name, kept, data, rng):
+    return observed(read(data / "singles" / f"{name}.edges"), rng, kept=kept)
+
+
+TRAPS = {f"trap: {name}": lambda _, rng, case=case: case(rng) for name, case in FOOLING.items()}
+TRAPS |= {f"trap: {kept} of arenas": partial(sampled, "arenas", kept) for kept in (0.6, 0.8)}
+LARGE = {"million": partial(attachment, 1_000_000)}
+CASES = COMPARED | CONNECTOMES | ALONE | REAL | SPARSE | TRAPS | LARGE

@@ -91,3 +91,17 @@ def test_a_table_with_no_pair_is_an_error(tmp_path, option, text):
     assert result.exit_code == 1
     assert re.search(r"hint.txt: .*(only a header|empty)", result.stderr)
     assert not (tmp_path / "pairs.tsv").exists()
+
+
+def test_attributes_that_must_agree_and_a_least_confidence():
+    truth = table("truth.tsv").assign(side=["L", "R"] * 20)
+    for side in "ab":
+        truth[[side, "side"]].to_csv(f"{side}.side.tsv", sep="\t", index=False)
+    command = "match a.txt b.csv -o p.tsv --attributes-a a.side.tsv --json --seed 1"
+    assert "need both" in run(command).stderr
+    summary = json.loads(run(f"{command} --attributes-b b.side.tsv --same side").stdout)
+    assert summary["evidence"]["side"] > 20
+    assert table("p.tsv")["b"].equals(truth["b"])
+    nx.write_edgelist(nx.star_graph(9), "star.txt", data=False)
+    run("match star.txt star.txt -o p.tsv --min-confidence 0.5")
+    assert list(table("p.tsv")["b"]) == ["0", *[""] * 9]

@@ -15,8 +15,7 @@ from scipy.stats import mannwhitneyu
 import matchability as mt
 from matchability import models
 from matchability.matching.matcher import find_mapping
-from matchability.matching.search import run as search
-from matchability.matching.search import windows
+from matchability.matching.search import plans
 
 
 def matrix(rng, n, density, directed=False, weighted=False):
@@ -230,14 +229,18 @@ def test_the_units_of_signed_weights_do_not_matter(scale):
     assert list(mt.match(a * scale, b * scale, seed=1).mapping) == list(truth)
 
 
-def test_threads_change_nothing_and_restarts_keep_the_best():
+def test_threads_change_nothing():
     a, b = (matrix(np.random.default_rng(seed), 60, 0.1) for seed in (1, 2))
     one, many = (mt.match(a, b, restarts=6, threads=threads, seed=1) for threads in (1, 3))
     assert list(one.mapping) == list(many.mapping)
     assert list(one.confidence) == list(many.confidence)
-    scores = [mt.match(a, b, restarts=count, seed=1).disagreements for count in (1, 3, 6)]
-    assert scores == sorted(scores, reverse=True)
-    assert scores[-1] == recount(a, b, one.mapping)
+
+
+def test_faq_keeps_the_best_of_its_restarts():
+    a, b = (matrix(np.random.default_rng(seed), 60, 0.1) for seed in (1, 2))
+    results = [mt.match(a, b, method="faq", restarts=count, seed=1) for count in (1, 3, 9)]
+    assert results[0].disagreements >= results[1].disagreements >= results[2].disagreements
+    assert results[0].disagreements > results[2].disagreements == recount(a, b, results[2].mapping)
 
 
 @pytest.mark.parametrize(
@@ -272,7 +275,7 @@ def test_candidates_list_both_twins():
 
 
 def test_a_graph_larger_than_the_window_is_matched(monkeypatch):
-    monkeypatch.setattr(search, "WHOLE_CELLS", 0)
+    monkeypatch.setattr(plans, "WINDOWS", (300, 400))
     a = models.preferential_attachment(2500, edges_per_vertex=5, power=1, seed=1)
     b, truth = mt.corrupt(a, lost=0.05, seed=2)
     assert (mt.match(a, b, seed=3).mapping == truth).mean() > 0.99
@@ -394,7 +397,7 @@ def test_a_dense_graph_is_matched_under_heavy_noise():
     "a", [models.gnm(12_000, 5, seed=1), models.watts_strogatz(12_000, 5, 0.1, seed=1)], ids=repr
 )
 def test_a_large_graph_without_hubs_is_grown(a, monkeypatch):
-    monkeypatch.setattr(windows, "WINDOW", (600, 1200))
+    monkeypatch.setattr(plans, "WINDOWS", (300, 600))
     b, truth = mt.corrupt(a, lost=0.1, seed=2)
     assert (find_mapping(a, b, seed=3) == truth).mean() > 0.99
 
@@ -410,7 +413,7 @@ def test_known_pairs_hold_through_growth_even_if_wrong():
 
 @pytest.mark.parametrize("a", [nx.empty_graph(700), nx.cycle_graph(700), nx.star_graph(300)])
 def test_windows_give_a_valid_matching_of_graphs_without_signatures(a, monkeypatch):
-    monkeypatch.setattr(search, "WHOLE_CELLS", 0)
+    monkeypatch.setattr(plans, "WINDOWS", (100, 100))
     result = mt.match(a, nx.path_graph(720), restarts=2, seed=1)
     assert len(set(result.mapping)) == len(a)
     assert result.confidence.max() < 0.5

@@ -21,7 +21,7 @@ from matchability.matching.matcher import find_mapping
 
 # Matching has collapsed once it gets less than this share of the ceiling.
 COLLAPSED = 0.15
-# A trial holds up to 1.3 GB, which it reaches at this many vertices. Trials share 6 GB.
+# A trial holds under 1.5 GB up to this many vertices. Trials share 6 GB.
 FULL_SIZE = 10_000
 FULL_SIZE_AT_ONCE = 4
 

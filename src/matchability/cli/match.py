@@ -21,6 +21,8 @@ from matchability.cli.common import (
     warn,
 )
 from matchability.core.errors import InputError
+lazy from matchability.core.checks import check_number
+lazy from matchability.io.attributes import read_attributes
 lazy from matchability.io.output import whole_file, write_table
 lazy from matchability.io.pairs import read_pairs, read_similarity
 lazy from matchability.matching.matcher import match as match_graphs
@@ -46,12 +48,22 @@ def match(
     known: Annotated[Path | None, _file("Pairs of labels that must hold.")] = None,
     start: Annotated[Path | None, _file("Pairs of labels to start from; may be wrong.")] = None,
     similarity: Annotated[Path | None, _file("Rows of two labels and a score.")] = None,
+    attributes_a: Annotated[
+        Path | None, _file("A table with a header: A's labels, then their attributes.")
+    ] = None,
+    attributes_b: Annotated[Path | None, _file("The same columns for B.")] = None,
+    same: Annotated[
+        list[str] | None, option("--same", "An attribute that must agree; repeatable.", "COLUMN")
+    ] = None,
+    min_confidence: Annotated[
+        float, typer.Option(min=0, max=1, metavar="X", help="Leave b blank below this confidence.")
+    ] = 0.0,
     layer_a: Annotated[list[Path] | None, _file("A further layer of A; repeatable.")] = None,
     layer_b: Annotated[list[Path] | None, _file("The same layer of B.")] = None,
     truth: Annotated[Path | None, _file("The true pairs, used only to report accuracy.")] = None,
     method: Annotated[Literal["auto", "faq"], typer.Option(help="faq is plain FAQ.")] = "auto",
     restarts: Annotated[
-        int | None, option("--restarts", "Searches. Default: until two agree.", "N", 1)
+        int | None, option("--restarts", "Searches. Default: until they agree.", "N", 1)
     ] = None,
     threads: Threads = None,
     seed: Seed = None,
@@ -66,7 +78,11 @@ def match(
       matchability match left.csv right.csv -o pairs.tsv
     """
     files = {"A": [a, *(layer_a or [])], "B": [b, *(layer_b or [])]}
-    check_outputs([output, candidates], [*files["A"], *files["B"], known, start, similarity, truth])
+    tables = known, start, similarity, truth, attributes_a, attributes_b
+    check_outputs([output, candidates], [*files["A"], *files["B"], *tables])
+    check_number("--min-confidence", min_confidence, 0, 1)
+    if bool(attributes_a) != bool(attributes_b) or (same and not attributes_a):
+        raise InputError("attributes need both --attributes-a and --attributes-b")
     seed = chosen_seed(seed)
     first, second = (as_layers([*map(reader.read, paths)], name) for name, paths in files.items())
     sides = first[0], second[0], reader.encoding
@@ -91,21 +107,31 @@ def match(
     for path, table in (known, given), (start, guessed), (similarity, scores):
         if table is not None and not table.size:
             raise InputError(f"{path}: the table has only a header, or no row with two labels")
+    attributes = None
+    if attributes_a and attributes_b:
+        attributes = [
+            read_attributes(path, graph, reader.encoding)
+            for path, graph in ((attributes_a, first[0]), (attributes_b, second[0]))
+        ]
     # The drafts open first, so that a bad path is found before the work and not after.
-    with ExitStack() as stack, progress("Matching"):
+    with ExitStack() as stack, progress("Matching") as update:
         drafts = [path and stack.enter_context(whole_file(path)) for path in (output, candidates)]
         result = match_graphs(
             first,
             second,
             given,
             similarity=scores,
+            attributes=attributes,
+            same=same,
             start=guess,
             method=method,
             restarts=restarts,
             threads=threads,
             seed=seed,
+            progress=lambda done, total: update(completed=done, total=total),
         )
-        for draft, frame in zip(drafts, (result.to_frame, result.candidates), strict=True):
+        frames = (lambda: result.to_frame(min_confidence)), result.candidates
+        for draft, frame in zip(drafts, frames, strict=True):
             if draft:
                 write_table(frame().round(6), draft)
     print_summary(_summary(result, true) | {"seed": seed, "output": output}, as_json)
@@ -116,12 +142,12 @@ def _summary(result: Alignment, true: np.ndarray | None) -> dict[str, Any]:
     sizes = {"a": len(result.a_labels), "b": len(result.b_labels)}
     return {
         "related": result.related,
-        "verdict": "the graphs are observations of one network"
-        if result.related
-        else "no better than unrelated graphs: the pairs are guesses",
+        "verdict": result.verdict(),
+        "solutions": len(result.solutions),
         "vertices": sizes,
         "matched": matched,
         "unmatched": {side: n - matched for side, n in sizes.items()},
+        "likely_unpartnered": int((result.unpartnered > 0.5).sum()),
         "confident_pairs": int((result.confidence >= SURE).sum()),
         "expected_accuracy": result.confidence.sum() / max(matched, 1),
         **({} if true is None else {"accuracy": (result.mapping[true[:, 0]] == true[:, 1]).mean()}),
@@ -130,5 +156,6 @@ def _summary(result: Alignment, true: np.ndarray | None) -> dict[str, Any]:
         "s3": result.s3,
         "disagreements": result.disagreements,
         "noise": {"lost": result.lost, "added": result.added},
+        "evidence": dict(result.evidence[["source", "nats"]].round(1).itertuples(index=False)),
         "notes": list(result.notes),
     }

@@ -28,7 +28,23 @@ def float_kernel[Function: Callable](function: Function) -> Function:
     return _compiled(function, fastmath=True)
 
 
-def _compiled[Function: Callable](function: Function, **options: bool) -> Function:
+def inner_kernel[Function: Callable](function: Function) -> Function:
+    """As `kernel`, for code that makes no array. Counting references would dominate its calls."""
+    return _compiled(function, _nrt=False, fastmath={"reassoc", "contract"})
+
+
+def inner_step[Function: Callable](function: Function) -> Function:
+    """A part of an `inner_kernel`. Python cannot call it, which spares most of the compiling."""
+    return _compiled(
+        function,
+        _nrt=False,
+        fastmath={"reassoc", "contract"},
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
+    )
+
+
+def _compiled[Function: Callable](function: Function, **options: object) -> Function:
     if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
         # Hashes in kernels wrap around on purpose.
         return np.errstate(all="ignore")(function)

@@ -35,15 +35,12 @@ def disagreements(a: Graph, b: Graph, mapping: np.ndarray) -> float:
     return round(squares) if a.weights is None and b.weights is None else max(float(squares), 0.0)
 
 
-def pair_table(a: Graph, b: Graph, mapping: np.ndarray, size: int) -> np.ndarray:
-    """Count the pairs of the first `size` vertices of `a` by [is an edge, has an edge as image].
-
-    The graphs have no loops, and the other vertices of `a` no edges.
-    """
-    matched = np.zeros(b.n, bool)
-    matched[mapping[:size]] = True
-    both = np.count_nonzero(edge_images(a, b, mapping) >= 0)
-    only_a = len(a.indices) - both
+def pair_table(a: Graph, b: Graph, mapping: np.ndarray) -> np.ndarray:
+    """Count the pairs of matched vertices by [is an edge, has an edge as image]. No loops."""
+    paired, matched = mapping >= 0, np.zeros(b.n, bool)
+    matched[mapping[paired]] = True
+    size, both = np.count_nonzero(paired), np.count_nonzero(edge_images(a, b, mapping) >= 0)
+    only_a = np.count_nonzero(paired[a.sources] & paired[a.indices]) - both
     only_b = np.count_nonzero(matched[b.sources] & matched[b.indices]) - both
     table = [[size * (size - 1) - both - only_a - only_b, only_b], [only_a, both]]
     return np.array(table) // (1 if a.directed else 2)

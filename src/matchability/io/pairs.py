@@ -68,15 +68,7 @@ def _read(
     path: str | PathLike, a: GraphLike, b: GraphLike, encoding: str, absent: list[str] | None = None
 ) -> tuple[str, list[Row], np.ndarray]:
     """Return the separator, the rows that name two vertices, and those vertices."""
-    indexes = [_index(as_graph(graph).labels) for graph in (a, b)]
-    initials = {label[:1] for label in indexes[0]}
-    comments = "".join(mark for mark in "#%" if mark not in initials)
-    table = Table.parse(decode(read_bytes(path)[1], encoding), None, comments)
-    for index in indexes:
-        # A table for spreadsheets has an apostrophe before what would run as a formula.
-        spelled = {guarded(label): vertex for label, vertex in index.items()}
-        index |= spelled if table.separator == "," else spelled | index
-    rows = [row for row in table.rows() if not _is_fence(row, indexes[0])]
+    separator, rows, indexes = labelled_rows(path, [a, b], encoding)
     # Titles end at a header, and name no vertex.
     top = list(takewhile(lambda row: label_key(row.cells[0]) not in indexes[0], rows[:TOP_ROWS]))
     headers = (place for place, row in enumerate(top) if end_columns(row.cells[:2]))
@@ -103,7 +95,22 @@ def _read(
             pairs.append(pair)
     if rows and all(len(row.cells) < 2 for row in rows):
         raise InputError("the table needs two columns of labels")
-    return table.separator, paired, np.array(pairs, dtype=np.int64).reshape(-1, 2)
+    return separator, paired, np.array(pairs, dtype=np.int64).reshape(-1, 2)
+
+
+def labelled_rows(
+    path: str | PathLike, graphs: list[GraphLike], encoding: str
+) -> tuple[str, list[Row], list[dict[str, int]]]:
+    """Return a table's separator and rows, and each graph's vertices by how a cell spells them."""
+    indexes = [_index(as_graph(graph).labels) for graph in graphs]
+    initials = {label[:1] for label in indexes[0]}
+    comments = "".join(mark for mark in "#%" if mark not in initials)
+    table = Table.parse(decode(read_bytes(path)[1], encoding), None, comments)
+    for index in indexes:
+        # A table for spreadsheets has an apostrophe before what would run as a formula.
+        spelled = {guarded(label): vertex for label, vertex in index.items()}
+        index |= spelled if table.separator == "," else spelled | index
+    return table.separator, [row for row in table.rows() if not _is_fence(row, indexes[0])], indexes
 
 
 def _is_fence(row: Row, index: dict[str, int]) -> bool:

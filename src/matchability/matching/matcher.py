@@ -1,10 +1,13 @@
-"""Match two graphs without knowing any pair."""
+"""Match two graphs."""
 
+from dataclasses import replace
+from itertools import cycle, islice
 from threading import Event
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
+lazy import pandas as pd
 
 from matchability.core.checks import check_count
 from matchability.core.conversion import GraphLike
@@ -12,13 +15,22 @@ from matchability.core.errors import InputError
 from matchability.core.graph import Graph
 from matchability.core.overlap import disagreements, pair_table
 from matchability.core.seeding import Seed, generator
+from matchability.matching.confidence.symmetric_pairs import Symmetry
+from matchability.matching.confidence.verdict import Verdict, judge
 from matchability.matching.exact.isomorphism import exact_copy
-from matchability.matching.model.edge_model import Model
+from matchability.matching.model.evidence import evidence_table
+from matchability.matching.model.fitting import Model
 from matchability.matching.model.problem import Problem, comparable_layers, pose
-from matchability.matching.result import Alignment
-from matchability.matching.search.restarts import annealed, best_run, plain_faq, ranked
+from matchability.matching.qap.seeded_faq import seeded_faq
+from matchability.matching.result import Alignment, Solution
+from matchability.matching.search.chain import Chain
+from matchability.matching.search.ensemble import Progress, search, stopper
+from matchability.matching.search.greedy import as_matrix, completed, pair_off
+from matchability.matching.search.plans import plans
+from matchability.matching.search.proposer import Proposer
+from matchability.matching.search.run import run
 
-METHODS = {"auto": annealed, "faq": plain_faq}
+METHODS = "auto", "faq"
 MAX_VERTICES = 2_000_000
 MAX_EDGES = 50_000_000
 MAX_RESTARTS = 10_000
@@ -30,11 +42,14 @@ def match(
     known: Any = None,
     *,
     similarity: Any = None,
+    attributes: Any = None,
+    same: Any = None,
     start: Any = None,
     method: str = "auto",
     restarts: int | None = None,
     threads: int | None = None,
     seed: Seed = None,
+    progress: Progress | None = None,
 ) -> Alignment:
     """Find which vertex of `b` each vertex of `a` is, and how sure that is.
 
@@ -47,11 +62,17 @@ def match(
     - `similarity`: a matrix, dense or sparse, with a row for each vertex of `a` and a column for
       each of `b`; larger means likelier. Its units do not matter, except that `method="faq"` adds
       it to tr(AᵀPBPᵀ) as it is.
+    - `attributes`: two data frames, indexed by the labels of `a` and of `b`. Each column that both
+      have is evidence: categories, numbers, vectors or text. Values may be missing.
+    - `same`: the columns in which partners must agree.
     - `start`: a guess, which may be wrong. Pairs, a mapping with −1 for no guess, or a matrix.
     - `method`: "auto", or "faq" for plain FAQ from the barycentre.
-    - `restarts`: how many searches to run, of which the best is kept. By default they go on until
-      two agree, and FAQ runs once. A single one is checked by another, for the confidence
-      alone. The result does not depend on `threads`.
+    - `restarts`: how many searches to pool, rounded up to an even number from 4. By default they
+      go on until they agree. With FAQ, the best of so many runs is kept. The result does not
+      depend on `threads`.
+    - `progress`: called with the number of searches done, and a guess at their total.
+
+    The worth of each hint is fitted, so a useless one does no harm. docs/matching.md has the model.
 
     >>> from matchability import corrupt, models
     >>> a = models.gnp(100, 0.1, seed=1)
@@ -65,26 +86,45 @@ def match(
     for name, count in {"restarts": restarts, "threads": threads}.items():
         if count is not None:
             check_count(name, count, 1, MAX_RESTARTS)
+    if method == "faq" and attributes is not None:
+        raise InputError("plain FAQ takes no attributes: leave out the method")
     layers, notes = comparable_layers(a, b)
     first, second = layers[0]
-    problem, order, rng = _shuffled_problem(layers, seed, known, similarity, start)
-    pairs, probabilities = sp.eye_array(0, format="csr"), sp.csr_array((0, 0))
-    table, iterations, related = np.zeros((2, 2), int), 0, False
-    if problem.size:
-        model = Model(problem)
-        restarts = restarts or (1 if method == "faq" else None)
-        run, verdict = best_run(model, METHODS[method], restarts, threads, rng)
-        pairs = sp.eye_array(problem.n, format="csr")[order[run.mapping]]
-        probabilities = verdict.probabilities[:, np.argsort(order)]
-        iterations, related = run.iterations, verdict.related
-        for x, y in model.problem.loopless:
-            table += pair_table(x, y, run.mapping, problem.size)
-    if first.n > second.n:
-        pairs, probabilities, table = pairs.T.tocsr(), probabilities.T.tocsr(), table.T
-    for matrix in (pairs, probabilities):
-        matrix.resize((first.n, second.n))
-    mapping = np.full(first.n, -1)
-    mapping[np.diff(pairs.indptr) > 0] = pairs.indices
+    hints = {"similarity": similarity, "start": start, "attributes": attributes, "same": same}
+    problem, order, rng = _shuffled_problem(layers, seed, known=known, **hints)
+    # All that follows is about the smaller graph's vertices, until `unposed` turns it back.
+    solutions, iterations, related = [(problem.known, 1.0)], 0, False
+    probabilities, table = sp.csr_array(problem.shape), np.zeros((2, 2), int)
+    partnered = [np.zeros(n) for n in problem.shape]
+    evidence = pd.DataFrame(columns=["source", "nats", "nats_per_pair"])
+    if problem.shape[0]:
+        if method == "faq":
+            answer, iterations = seeded_faq(problem, restarts or 1, rng)
+            problem, restarts = replace(problem, start=as_matrix(answer, problem.shape)), None
+        model, symmetry = Model(problem, rng), Symmetry(problem)
+        verdict = _of_copy(model, symmetry) or judge(
+            search(model, symmetry, restarts, threads, rng, progress)
+        )
+        solutions, related = verdict.solutions, verdict.related
+        if method == "faq":
+            solutions = [(answer, 1.0)]
+        else:
+            iterations = verdict.sweeps
+        probabilities = symmetry.unfolded(verdict.confirmed, solutions[0][0])
+        given = as_matrix(problem.known, problem.shape)
+        probabilities = probabilities.maximum(given)
+        partnered = symmetry.partnered(verdict.mean)
+        evidence = evidence_table(model, verdict.fit, verdict.sample)
+        for x, y in problem.loopless:
+            table += pair_table(x, y, solutions[0][0])
+    probabilities, partnered[1] = (
+        probabilities[:, np.argsort(order)],
+        partnered[1][np.argsort(order)],
+    )
+    if is_turned := first.n > second.n:
+        probabilities, table = probabilities.T.tocsr(), table.T
+    found = [Solution(_unposed(x, order, first.n), probability) for x, probability in solutions]
+    mapping = found[0].mapping
     (neither, only_b), (only_a, both) = table.tolist()
     return Alignment(
         mapping=mapping,
@@ -92,8 +132,11 @@ def match(
         iterations=iterations,
         a_labels=first.labels,
         b_labels=second.labels,
-        confidence=(pairs * probabilities).sum(axis=1),
-        related=related,
+        confidence=(as_matrix(mapping, (first.n, second.n)) * probabilities).sum(axis=1),
+        unpartnered=(1 - partnered[is_turned]).clip(0, 1),
+        solutions=found,
+        evidence=evidence,
+        related=bool(related),
         conserved_edges=both,
         edge_correctness=both / max(sum(x.m - x.loops for x, _ in layers), 1),
         s3=both / max(both + only_a + only_b, 1),
@@ -107,39 +150,69 @@ def match(
 def find_mapping(
     a: GraphLike, b: GraphLike, restarts: int = 1, seed: Seed = None, abandoned: Event | None = None
 ) -> np.ndarray:
-    """Return only the mapping of `match`, on one thread, which saves the work of confirming it.
+    """Return the mapping of the best of so many searches, on one thread and with no confidence.
 
     Another thread can end the search with a `CancelledError`, by setting `abandoned`.
     """
     layers, _ = comparable_layers(a, b)
     problem, order, rng = _shuffled_problem(layers, seed)
-    mapping = np.full(layers[0][0].n, -1)
-    if problem.size:
-        model, generators = Model(problem, abandoned), rng.spawn(restarts)
-        runs = (annealed(model, index, generators[index]) for index in range(restarts))
-        best = exact_copy(model) or ranked(model, annealed, list(runs))[0]
-        partners = order[best.mapping[: problem.size]]
-        if len(mapping) == problem.size:
-            return partners
-        mapping[partners] = np.arange(problem.size)
-    return mapping
+    mapping = exact_copy(problem) if problem.shape[0] else problem.known
+    if mapping is None:
+        model = Model(problem, rng)
+        proposer, fit = (
+            Proposer(model, stopper(abandoned or Event())),
+            model.fit(problem.known, True),
+        )
+        menu, chains = plans(problem), list[Chain]()
+        # A narrow window is far faster, and counts as a search only if it finds something.
+        if menu[0].side < menu[-1].side:
+            chain = run(proposer, menu[0], fit, problem.known, None, None, rng)
+            chains, menu = [chain] * (chain.score > 0), menu[2:]
+        for plan in islice(cycle(menu), restarts - len(chains)):
+            chains.append(run(proposer, plan, fit, problem.known, None, None, rng))
+        best = max(chains, key=lambda chain: chain.score)
+        likely = best.marginals + as_matrix(best.last, problem.shape) / 100
+        mapping = completed(pair_off(likely, problem.known), best.fit, problem.traits)
+    return _unposed(mapping, order, layers[0][0].n)
+
+
+def _of_copy(model: Model, symmetry: Symmetry) -> Verdict | None:
+    """Return the verdict on an exact copy, which needs no search: any isomorphism is as likely."""
+    problem = model.problem
+    hints = (
+        problem.similarity is not None or problem.start is not None or (problem.known >= 0).any()
+    )
+    if hints or any(trait.is_attribute for trait in problem.traits):
+        return None
+    if (mapping := exact_copy(problem)) is None:
+        return None
+    folded = symmetry.folded(as_matrix(mapping, problem.shape))
+    # Two empty or complete graphs are the same, but that shows nothing.
+    related = problem.supports[0].m > 0
+    return Verdict([(mapping, 1.0)], folded, folded, related, model.fit(mapping), mapping, 0)
 
 
 def _shuffled_problem(
-    layers: list[tuple[Graph, Graph]],
-    seed: Seed,
-    known: Any = None,
-    similarity: Any = None,
-    start: Any = None,
+    layers: list[tuple[Graph, Graph]], seed: Seed, **hints: Any
 ) -> tuple[Problem, np.ndarray, np.random.Generator]:
     """Pose the problem with the larger graph's vertices in a random order, which is returned."""
     _check_size(layers)
-    problem = pose(layers, known, similarity, start)
+    problem = pose(layers, **hints)
     # A stream of its own: the first draw from the same seed is the shuffle that `corrupt` made.
     rng = generator(seed).spawn(1)[0]
     # Ties go by vertex order, which would favour a truth that follows the order of the files.
-    order = rng.permutation(problem.n)
+    order = rng.permutation(problem.shape[1])
     return problem.reordered(order), order, rng
+
+
+def _unposed(mapping: np.ndarray, order: np.ndarray, n: int) -> np.ndarray:
+    """Return a problem's mapping as one of the caller's n vertices of `a`."""
+    partners = np.append(order, -1)[mapping]
+    if n == len(partners):
+        return partners
+    turned = np.full(n + 1, -1)
+    turned[partners] = np.arange(len(partners))
+    return turned[:-1]
 
 
 def _check_size(layers: list[tuple[Graph, Graph]]) -> None:

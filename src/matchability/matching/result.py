@@ -8,6 +8,8 @@ import numpy as np
 import scipy.sparse as sp
 lazy import pandas as pd
 
+from matchability.core.checks import check_number
+
 
 @dataclass(frozen=True, eq=False)
 class Matching:
@@ -29,11 +31,22 @@ class Matching:
         return pd.DataFrame({"a": pd.Series(a, dtype=object), "b": pd.Series(b, dtype=object)})
 
 
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """One answer for the whole graph, and its probability among those that were found."""
+
+    mapping: np.ndarray = field(repr=False)
+    probability: float
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Alignment(Matching):
     """A matching, with how sure it is. Edge counts are over all layers, and leave out loops."""
 
     confidence: np.ndarray  # the probability that mapping[i] is right; 0 if unmatched
+    unpartnered: np.ndarray  # the probability that vertex i of a has no partner in b
+    solutions: list[Solution]  # likeliest first
+    evidence: pd.DataFrame  # what each source was worth: source, nats, nats_per_pair
     related: bool  # whether the graphs agree more than unrelated ones can be made to
     conserved_edges: int
     edge_correctness: float  # conserved edges over the edges of a
@@ -44,15 +57,38 @@ class Alignment(Matching):
     alternatives: sp.csr_array  # the probabilities of the likely pairs
 
     def __repr__(self) -> str:
+        rivals = f", {len(self.solutions)} rival solutions" * (len(self.solutions) > 1)
         return (
-            f"<Alignment: {'related' if self.related else 'not shown to be related'}, "
+            f"<Alignment: {'related' if self.related else 'not shown to be related'}{rivals}, "
             f"{(self.mapping >= 0).sum()} pairs, {(self.confidence >= 0.9).sum()} with confidence "
             f"0.9 or more, {self.conserved_edges} edges conserved>"
         )
 
-    def to_frame(self) -> pd.DataFrame:
-        """Return `a`, `b` and `confidence`, a row for each vertex of `a`."""
-        return super().to_frame().assign(confidence=self.confidence)
+    def to_frame(self, min_confidence: float = 0) -> pd.DataFrame:
+        """Return `a`, `b` and `confidence`, a row for each vertex of `a`.
+
+        `b` is None where the confidence is below `min_confidence`.
+        """
+        is_sure = self.confidence >= check_number("min_confidence", min_confidence, 0, 1)
+        frame = self._labelled(np.arange(len(is_sure)), np.where(is_sure, self.mapping, -1))
+        return frame.assign(confidence=self.confidence)
+
+    def verdict(self) -> str:
+        """Say in words how far the answer as a whole can be trusted."""
+        if not self.related:
+            return "no better than unrelated graphs: the pairs are guesses"
+        if len(self.solutions) == 1:
+            return "the graphs are observations of one network"
+        first, *others = self.solutions
+        differs = np.array([other.mapping != first.mapping for other in others])
+        telling = np.lexsort((self.confidence, -self.unpartnered, differs.sum(axis=0)))[-1]
+        odds = ", ".join(f"{solution.probability:.0%}" for solution in self.solutions)
+        effect = "settle it" if differs[:, telling].all() and len(others) == 1 else "narrow it down"
+        return (
+            f"the graphs are observations of one network, but there are {len(self.solutions)} "
+            f"solutions ({odds}), which differ at {differs.any(axis=0).sum():,} vertices. One "
+            f"known pair, such as the partner of {self.a_labels[telling]}, would {effect}"
+        )
 
     def candidates(self, count: int = 3) -> pd.DataFrame:
         """Return each vertex's likeliest partners: `a`, `b`, `rank` from 1, and `probability`."""

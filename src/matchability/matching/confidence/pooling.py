@@ -1,98 +1,162 @@
-"""How sure each pair is.
+"""Pool chains into solutions, and into one probability for each pair.
 
-Samples around an answer say which pairs are firm, if the answer as a whole is right. A failed
-search looks just as firm, so more is asked: that the answer is significant, that partners are more
-alike than look-alikes within one graph, and that a search with other settings arrives at it too.
+One chain is sure of whatever it froze into. So a chain's pair counts only as far as the *other*
+chains have it too. A chain's say is its odds against the best one, region by region.
 """
 
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import scipy.sparse as sp
 
-from matchability.core.graph import Graph
-from matchability.feasibility.symmetry import orbits
-from matchability.matching.confidence.significance import look_alike_ratio, significance
-from matchability.matching.model.edge_model import Model
-from matchability.matching.model.problem import Problem
-from matchability.matching.search.run import Run
-
-# Trust rises from none to full across each of these ranges. Unrelated graphs stay below the first
-# unless they are clustered alike, and then they stay below the second.
-SIGNIFICANCE = (0.87, 1.0)
-AGREEMENT = (0.45, 0.8)
-# And it falls across this one, which unrelated graphs with one geometry exceed.
-LOOK_ALIKE_RATIO = (1.3, 1.7)
+from matchability.matching.confidence.regions import log_odds, regions
+from matchability.matching.confidence.symmetric_pairs import Symmetry
+from matchability.matching.model.tuning import FIRM, LONE, NEGLIGIBLE, RIVAL_SHARE
+from matchability.matching.search.chain import Chain
+from matchability.matching.search.greedy import as_matrix
 
 
-@dataclass(frozen=True, eq=False)
-class Verdict:
-    """The likely pairs' probabilities, and how far the best run as a whole can be trusted."""
+class Pool:
+    """What some chains say together. Each is `heard` only where it was not told the others' answer.
 
-    probabilities: sp.csr_array
-    trust: float
-    agreement: float
-    related: bool
+    `mean` and `confirmed` hold probabilities of pairs, folded by `symmetry`.
+    """
 
-
-class Judge:
-    """Weighs the runs on one problem against each other."""
-
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self._orbits = _orbits(model.problem, 0), _orbits(model.problem, 1)
-
-    def verdict(self, best: Run, confirming: Run) -> Verdict:
-        """Judge the best run, with the help of another."""
-        model = self.model
-        problem, vertices = model.problem, np.arange(model.problem.n)
-        isomorphic = model.is_isomorphism(best.mapping)
-        answer = sp.csr_array((np.ones(problem.n), (vertices, best.mapping)))
-        rows, columns = (answer + best.marginals + confirming.marginals).tocoo().coords
-        first, second = (
-            self._shared(marginals, rows, columns)
-            for marginals in (
-                [answer] * 2 if isomorphic else [best.marginals, confirming.marginals]
-            )
+    def __init__(
+        self, chains: list[Chain], heard: list[np.ndarray], is_fresh: list[bool], symmetry: Symmetry
+    ) -> None:
+        self.chains, self.heard, self.symmetry = chains, list(heard), symmetry
+        self._problem = problem = chains[0].model.problem
+        scores = np.array([chain.score for chain in chains])
+        if problem.start is not None:  # worth a nat a pair, which settles ties
+            scores += [(problem.start * chain.marginals).sum() for chain in chains]
+        self.is_fresh = np.array(is_fresh)
+        self._folded = [symmetry.folded(chain.marginals) for chain in chains]
+        self._firm = np.array([_firm_orbits(folded)[symmetry.a] for folded in self._folded])
+        self._is_repeated = self._repeats(self._firm) > 1
+        self.is_found_twice = self._repeats(self._firm[self.is_fresh]) > 1
+        logs = self._logs_against(chains[scores.argmax()])
+        # The best score leads, unless the known pairs refute it.
+        self._ranked = np.lexsort((-scores, -logs.mean(axis=1).clip(min=0).round()))
+        self.best = int(self._ranked[0])
+        self.leader = chains[self.best]
+        if self.best != scores.argmax():
+            logs = self._logs_against(self.leader)
+        self.odds = np.exp(np.maximum(logs - logs.max(axis=0), -NEGLIGIBLE))
+        self.weights = self.odds * np.array(heard)
+        self.solution_of = self._solutions()
+        # How often a solution was found says nothing of its probability.
+        leaders = np.unique(self.solution_of)
+        self.within = {x: self.pooled(np.flatnonzero(self.solution_of == x)) for x in leaders}
+        odds = [
+            np.bincount(symmetry.a, self.odds[self.solution_of == x].max(axis=0)) for x in leaders
+        ]
+        shares = dict(zip(leaders, odds / np.sum(odds, axis=0), strict=True))
+        self.mean: sp.csr_array
+        self.confirmed: sp.csr_array
+        self.mean, self.confirmed = (
+            sum(_scaled(self.within[x][part], shares[x]) for x in leaders) for part in (0, 1)
         )
-        chosen = (columns == best.mapping[rows]) & (problem.known[rows] < 0) & (rows < problem.size)
-        agreement = min(1.0, (second[chosen].sum() + 1e-9) / (first[chosen].sum() + 1e-9))
-        trust = 1.0
-        if not isomorphic:
-            trust *= np.interp(significance(model, best.mapping), SIGNIFICANCE, (0, 1))
-            trust *= np.interp(agreement, AGREEMENT, (0, 1))
-        if trust and not isomorphic:
-            trust *= np.interp(look_alike_ratio(model, best.mapping), LOOK_ALIKE_RATIO, (1, 0))
-        guess = 1 / max(int((problem.known < 0).sum()), 1)
-        probabilities = trust * (first + second) / 2 + (1 - trust) * guess
-        probabilities[problem.known[rows] >= 0] = 1.0
-        matrix = sp.csr_array((probabilities.clip(1e-9, 1), (rows, columns)), shape=answer.shape)
-        # Two empty or complete graphs are the same, but that shows nothing.
-        related = trust >= 0.5 and any(len(a.indices) for a, _ in model.layers)
-        return Verdict(matrix, float(trust), float(agreement), bool(related))
 
-    def _shared(self, marginals: sp.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """Return these pairs' probabilities, each shared evenly among the pairs symmetric to it."""
-        a, b = self._orbits
-        entries = marginals.tocoo()
-        totals = sp.csr_array((entries.data, (a[entries.row], b[entries.col])), marginals.shape)
-        return totals[a[rows], b[columns]] / np.bincount(a)[a[rows]] / np.bincount(b)[b[columns]]
+    def _repeats(self, witnesses: np.ndarray) -> np.ndarray:
+        """Count the witnesses that have each chain's firm pairs."""
+        return np.array([(firm >= 0) * (witnesses == firm).sum(axis=0) for firm in self._firm])
+
+    def _logs_against(self, leader: Chain) -> np.ndarray:
+        pairs = zip(self.chains, ~self.is_found_twice, strict=True)
+        # Where no chain beats the empty matching, a lead over the others shows nothing.
+        return np.array([log_odds(leader, *pair) for pair in pairs]) * (leader.score > 0)
+
+    def pooled(self, members: np.ndarray) -> tuple[sp.csr_array, sp.csr_array]:
+        """Return these chains' mean probabilities, and those that the others among them confirm."""
+        orbit, folded = self.symmetry.a, [self._folded[member] for member in members]
+        shares = np.array([np.bincount(orbit, row + 1e-12) for row in self.weights[members]])
+        shares /= shares.sum(axis=0)
+        mean: sp.csr_array = sum(
+            _scaled(own, share) for own, share in zip(folded, shares, strict=True)
+        )
+        # The best chain is its own witness only where all the others are clearly worse.
+        is_best = self.weights[members].max(axis=0) > self.odds[members].max(axis=0) / 2
+        lone = LONE * (np.bincount(orbit, is_best) > 0) + 1e-9
+        agreed = sum(
+            _scaled(own, share / (1 - share + lone)) * (mean + _scaled(own, lone - share))
+            for own, share in zip(folded, shares, strict=True)
+        )
+        return mean, sp.csr_array(agreed * mean.power(-1)).minimum(mean)
+
+    def sampled(self, members: np.ndarray) -> sp.csr_array:
+        """Return these chains' mean probabilities of the very pairs that they sampled."""
+        weights = self.weights[members] + 1e-12
+        shares = zip(members, weights / weights.sum(axis=0), strict=True)
+        return sum(_scaled(self.chains[member].marginals, share) for member, share in shares)
+
+    @cached_property
+    def pairs(self) -> sp.csr_array:
+        """The pairs that all chains sampled, with their probabilities summed over the solutions."""
+        return sum(self.sampled(np.flatnonzero(self.solution_of == x)) for x in self.within)
+
+    @cached_property
+    def agreement(self) -> float:
+        """How much of the best chain's certainty the others confirm."""
+        own, sizes = self._folded[self.best], self.symmetry.a_sizes
+        certainty, confirmed = (sizes @ (own * x).sum(axis=1) for x in (own, self.confirmed))
+        return min(1.0, (confirmed + 1e-9) / (certainty + 1e-9))
+
+    @property
+    def unanimous(self) -> sp.csr_array:
+        """The probability that three fresh chains all have a pair, whatever their scores."""
+        fresh = [self._folded[index] for index in np.flatnonzero(self.is_fresh)]
+        return sp.csr_array(sum(fresh) / len(fresh)).minimum(self.confirmed).power(3)
+
+    def agreed_pairs(self) -> sp.coo_array:
+        """Return the sampled pairs that the chains confirm, up to symmetry."""
+        pairs, symmetry = self.pairs.tocoo(), self.symmetry
+        if pairs.nnz:
+            pairs.data *= self.confirmed[symmetry.a[pairs.row], symmetry.b[pairs.col]] > FIRM
+            pairs.eliminate_zeros()
+        return pairs
+
+    def challenge(self, index: int) -> sp.csr_array | None:
+        """Return the pairs of a chain that contradict the best one over a large region, if any."""
+        conflict = self.conflict(self.best, index, self._is_repeated[self.best])
+        if self.chains[index].score <= 0 or not conflict.any():
+            return None
+        return as_matrix(np.where(conflict, self.chains[index].last, -1), self._problem.shape)
+
+    def conflict(self, first: int, second: int, among: np.ndarray) -> np.ndarray:
+        """Mark the large regions in which two chains are firm, and differ."""
+        x, y = self._firm[first], self._firm[second]
+        differs = among & (x >= 0) & (y >= 0) & (x != y)
+        least = RIVAL_SHARE * np.count_nonzero(x >= 0)
+        if differs.sum() <= least:
+            return np.zeros(len(x), bool)
+        lasts = self.chains[first].last, self.chains[second].last
+        region = regions(self._problem.supports[0], differs, *lasts)
+        return differs & (np.bincount(region)[region] > max(least, 2))
+
+    def rivalry(self, first: int, second: int) -> np.ndarray:
+        """Mark the conflicts between two chains in which further chains take each one's side."""
+        return self.conflict(first, second, self._is_repeated[first] & self._is_repeated[second])
+
+    def _solutions(self) -> np.ndarray:
+        """Name each chain's solution by the best chain in it."""
+        solution_of, leaders = np.zeros(len(self.chains), int), list[int]()
+        for index in self._ranked:
+            allies = [other for other in leaders if not self.rivalry(other, index).any()]
+            likeness = {x: np.count_nonzero(self._firm[x] == self._firm[index]) for x in allies}
+            solution_of[index] = max(allies, key=likeness.__getitem__, default=index)
+            leaders += [index] * (not allies)
+        return solution_of
 
 
-def _orbits(problem: Problem, side: int) -> np.ndarray:
-    """Fold the layers into the weights of one graph, and the side information into its loops."""
-    graphs = [layer[side] for layer in problem.layers]
-    marks = np.zeros(problem.n)
-    given = np.flatnonzero(problem.known >= 0)
-    marks[problem.known[given] if side else given] = np.arange(1, len(given) + 1)
-    if len(graphs) == 1 and not marks.any() and problem.similarity is None:
-        return orbits(graphs[0])
-    # Sums with generic factors are equal only where all their terms are.
-    factors = np.random.default_rng(0).uniform(1, 2, problem.n + len(graphs))
-    if problem.similarity is not None:
-        rows = problem.similarity.T.tocsr() if side else problem.similarity
-        marks += np.pi * rows @ factors[: problem.n] / np.abs(rows.data).max()
-    folded = sp.diags_array(np.e * marks) + graphs[0].adjacency
-    for graph, factor in zip(graphs[1:], factors[problem.n :], strict=False):
-        folded += factor * graph.adjacency
-    return orbits(Graph.from_matrix(folded))
+def _scaled(matrix: sp.csr_array, factors: np.ndarray) -> sp.csr_array:
+    """Multiply each row by a factor, without SciPy's matrix product."""
+    scaled = matrix.copy()
+    scaled.data *= np.repeat(factors, np.diff(matrix.indptr))
+    return scaled
+
+
+def _firm_orbits(folded: sp.csr_array) -> np.ndarray:
+    entries, firm = folded.tocoo(), np.full(folded.shape[0], -1)
+    firm[entries.row[entries.data > FIRM]] = entries.col[entries.data > FIRM]
+    return firm

@@ -5,46 +5,43 @@ from collections import defaultdict
 import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
+from scipy.special import gammaln
 
 from matchability.core.graph import Graph
+from matchability.core.overlap import disagreements
 from matchability.feasibility.symmetry import orbits
-from matchability.matching.confidence.significance import log_twin_swaps
-from matchability.matching.model.edge_model import Model
-from matchability.matching.search.run import Run
+from matchability.matching.model.problem import Problem
 
 # igraph's search is cubic in the number of twins and of like components. This is about 300 of them.
 MOST_LOG_SYMMETRY = 1500
-# How many of its equally likely partners are listed as a vertex's candidates.
-LISTED = 10
 
 
-def exact_copy(model: Model) -> Run | None:
-    """Return an isomorphism, if the caller gave no hints and one is found."""
-    problem = model.problem
-    a, b = problem.supports
-    hinted = (
-        (problem.known >= 0).any() or problem.similarity is not None or problem.start is not None
-    )
-    if hinted or not np.array_equal(np.sort(a.degrees), np.sort(b.degrees)):
+def exact_copy(problem: Problem) -> np.ndarray | None:
+    """Return an isomorphism, if the graphs have one layer and one is found."""
+    a, b = problem.layers[0]
+    if len(problem.layers) > 1 or not np.array_equal(np.sort(a.degrees), np.sort(b.degrees)):
         return None
     # An orbit of the two graphs side by side holds each vertex's possible partners.
-    both = sp.block_diag([graph.adjacency for graph in model.layers[0]])
-    first, second = orbits(Graph.from_matrix(both)).reshape(2, -1)
+    both = Graph.from_matrix(sp.block_diag([a.adjacency, b.adjacency]))
+    first, second = orbits(both).reshape(2, -1)
     if not np.array_equal(np.sort(first), np.sort(second)):
         return None
-    mapping = _walk(a, b, first, second)
-    if not model.is_isomorphism(mapping):
-        symmetry = log_twin_swaps(a, np.arange(a.n)) + 5 * connected_components(a.adjacency)[0]
-        if symmetry > MOST_LOG_SYMMETRY:
+    x, y = problem.supports
+    mapping = _walk(x, y, first, second)
+    if disagreements(a, b, mapping) > 1e-9:
+        if _log_twin_swaps(x) + 5 * connected_components(x.adjacency)[0] > MOST_LOG_SYMMETRY:
             return None
-        same, images, _ = a.to_igraph().isomorphic_bliss(b.to_igraph(), return_mapping_12=True)
-        if not same or not model.is_isomorphism(mapping := np.array(images)):
+        same, images, _ = x.to_igraph().isomorphic_bliss(y.to_igraph(), return_mapping_12=True)
+        if not same or disagreements(a, b, mapping := np.array(images)) > 1e-9:
             return None
-    members, sizes = np.argsort(second, kind="stable"), np.bincount(second)
-    offsets = np.arange(LISTED) % sizes[first, np.newaxis]
-    partners = members[(sizes.cumsum() - sizes)[first, np.newaxis] + offsets]
-    pairs = np.repeat(np.arange(a.n), LISTED), partners.ravel()
-    return Run(mapping, sp.csr_array((np.full(partners.size, 1 / LISTED), pairs), (a.n, a.n)), 0)
+    return mapping
+
+
+def _log_twin_swaps(graph: Graph) -> float:
+    """Return the log of the number of ways to permute twins."""
+    tags = np.random.default_rng(0).integers(2**30, size=graph.n).astype(float)
+    sums = graph.adjacency @ tags
+    return sum(gammaln(np.unique_counts(keys).counts + 1).sum() for keys in (sums, sums + tags))
 
 
 def _walk(a: Graph, b: Graph, first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -13,29 +13,28 @@ from matchability.core.conversion import GraphLike, as_graph
 from matchability.core.errors import InputError
 from matchability.core.graph import Graph
 from matchability.matching.model.hints import checked_matrix, checked_pairs, checked_start
-from matchability.matching.qap.objective import Objective
+from matchability.matching.model.traits import Trait, attribute_traits, loop_traits
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """A matching problem. The first graph is the smaller, padded with isolated vertices."""
+    """A matching problem. The first graph is the smaller."""
 
     layers: list[tuple[Graph, Graph]]
-    size: int  # the first graph's own vertices
     known: np.ndarray  # each vertex's partner, if given, or −1
     similarity: sp.csr_array | None
     start: sp.csr_array | None  # rows and columns sum to at most 1
+    traits: list[Trait]
 
     @property
-    def n(self) -> int:
-        """The number of vertices, padding included."""
-        return len(self.known)
+    def shape(self) -> tuple[int, int]:
+        """The two numbers of vertices."""
+        return self.layers[0][0].n, self.layers[0][1].n
 
     @property
-    def open_cells(self) -> int:
-        """The number of pairs that a matrix of probabilities would have to hold."""
-        given = int(np.count_nonzero(self.known >= 0))
-        return (self.size - given) * (self.n - given)
+    def size(self) -> float:
+        """Their geometric mean."""
+        return (self.shape[0] * self.shape[1]) ** 0.5
 
     @cached_property
     def loopless(self) -> list[tuple[Graph, Graph]]:
@@ -46,9 +45,7 @@ class Problem:
     def sparse_layers(self) -> list[tuple[Graph, Graph]]:
         """The loopless layers, with complements for those that are mostly edges in both graphs."""
         return [
-            (_complement(a, self.size), _complement(b, self.n))
-            if _mostly_edges(a, self.size) and _mostly_edges(b, self.n)
-            else (a, b)
+            (complement(a), complement(b)) if _mostly_edges(a) and _mostly_edges(b) else (a, b)
             for a, b in self.loopless
         ]
 
@@ -59,26 +56,17 @@ class Problem:
         if len(layers) == 1:
             return layers[0][0].simple(), layers[0][1].simple()
         a, b = (np.vstack([graph.edges() for graph in side]) for side in zip(*layers, strict=True))
-        return Graph.from_edges(self.n, a), Graph.from_edges(self.n, b)
-
-    @cached_property
-    def objective(self) -> Objective:
-        """What decides between two answers."""
-        return Objective(self.layers, self.similarity)
+        return Graph.from_edges(self.shape[0], a), Graph.from_edges(self.shape[1], b)
 
     def reordered(self, order: np.ndarray) -> Problem:
         """Return the problem with vertex `order[j]` of the second graph renumbered j."""
         return Problem(
             layers=[(a, b.subgraph(order)) for a, b in self.layers],
-            size=self.size,
             known=np.append(np.argsort(order), -1)[self.known],
             similarity=None if self.similarity is None else self.similarity[:, order],
             start=None if self.start is None else self.start[:, order],
+            traits=[replace(trait, b=trait.b[order]) for trait in self.traits],
         )
-
-    def unknown(self) -> tuple[np.ndarray, np.ndarray]:
-        """Return the vertices of each graph that are in no known pair, padding included."""
-        return np.flatnonzero(self.known < 0), np.setdiff1d(np.arange(self.n), self.known)
 
 
 def comparable_layers(a: GraphLike, b: GraphLike) -> tuple[list[tuple[Graph, Graph]], list[str]]:
@@ -100,26 +88,32 @@ def comparable_layers(a: GraphLike, b: GraphLike) -> tuple[list[tuple[Graph, Gra
     return layers, list(dict.fromkeys(notes))
 
 
-def pose(layers: list[tuple[Graph, Graph]], known: Any, similarity: Any, start: Any) -> Problem:
+def pose(
+    layers: list[tuple[Graph, Graph]],
+    known: Any = None,
+    similarity: Any = None,
+    start: Any = None,
+    attributes: Any = None,
+    same: Any = None,
+) -> Problem:
     """Check the side information, and turn the problem round if `a` is the larger graph."""
     a, b = layers[0]
-    n, turned = max(a.n, b.n), a.n > b.n
-    pairs = checked_pairs(known, a, b, "known")
-    partners = np.full(n, -1)
+    turned, pairs = a.n > b.n, checked_pairs(known, a, b, "known")
+    partners = np.full(min(a.n, b.n), -1)
     partners[pairs[:, int(turned)]] = pairs[:, int(not turned)]
+    traits = attribute_traits(attributes, same, a, b, pairs) + loop_traits(layers)
 
     def placed(matrix: sp.csr_array | None) -> sp.csr_array | None:
         if matrix is None or not matrix.nnz:
             return None
-        matrix.resize((n, n))
         return matrix.T.tocsr() if turned else matrix
 
     return Problem(
-        layers=[(_padded(y, n), x) if turned else (_padded(x, n), y) for x, y in layers],
-        size=min(a.n, b.n),
+        layers=[(y, x) for x, y in layers] if turned else layers,
         known=partners,
         similarity=placed(checked_matrix(similarity, a, b, "similarity")),
         start=placed(checked_start(start, a, b)),
+        traits=[replace(trait, a=trait.b, b=trait.a) for trait in traits] if turned else traits,
     )
 
 
@@ -143,7 +137,7 @@ def _on_vertices(graph: Graph, labels: list) -> Graph:
     if len(place) < graph.n:
         raise InputError("layers are joined by label, but a layer has one label twice")
     order = [place.setdefault(label, len(place)) for label in labels]
-    return replace(_padded(graph, len(labels)).subgraph(order), labels=labels)
+    return replace(padded(graph, len(labels)).subgraph(order), labels=labels)
 
 
 def _is_graph(item: Any) -> bool:
@@ -167,13 +161,10 @@ def _without_loops(graph: Graph) -> Graph:
     return Graph.from_matrix(matrix, directed=graph.directed)
 
 
-def _mostly_edges(graph: Graph, size: int) -> bool:
-    return graph.weights is None and len(graph.indices) > size * (size - 1) / 2
+def _mostly_edges(graph: Graph) -> bool:
+    return graph.weights is None and len(graph.indices) > graph.n * (graph.n - 1) / 2
 
 
-def _complement(graph: Graph, size: int) -> Graph:
-    return _padded(complement(graph.subgraph(np.arange(size))), graph.n)
-
-
-def _padded(graph: Graph, n: int) -> Graph:
+def padded(graph: Graph, n: int) -> Graph:
+    """Return the graph with isolated vertices added, up to n in all."""
     return replace(graph, indptr=np.pad(graph.indptr, (0, n - graph.n), "edge"), labels=range(n))

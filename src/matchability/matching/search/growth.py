@@ -12,7 +12,7 @@ from matchability.core.overlap import conserved_degrees
 CONSERVED, BROKEN = 6.0, 2.0
 # A lead over the next candidate counts up to this much.
 CLEAR = 20.0
-# A hub's neighbours are too many to be candidates. Swaps weigh those edges later.
+# A hub's neighbours are too many to be candidates. The sampler weighs those edges later.
 LONGEST_ROW = 1000
 MOST_COMPARED = 64
 
@@ -25,7 +25,7 @@ def grow(
     seeds: np.ndarray,
     known: np.ndarray,
 ) -> np.ndarray:
-    """Return a permutation grown from the `known` partners, and from those of the `seeds`.
+    """Return a partial matching grown from the `known` partners, and from those of the `seeds`.
 
     A seed is only a proposal. A wrong one gives poor candidates, which wait while the right ones
     spread. This is percolation matching (Yartseva and Grossglauser, 2013), but signatures let one
@@ -35,23 +35,21 @@ def grow(
     distances = ((first[seeds] - second[mapping[seeds]]) ** 2).sum(axis=1, dtype=np.float64)
     merits = CONSERVED * conserved_degrees(a, b, mapping)[seeds] - distances
     given = np.flatnonzero(known >= 0)
-    grown = _grow(
+    return _grow(
         (a.indptr, a.indices, first),
         (b.indptr, b.indices, second),
         np.append(given, seeds),
         np.append(known[given], mapping[seeds]),
         np.append(np.full(len(given), 1e30), merits),
     )
-    grown[grown < 0] = np.setdiff1d(np.arange(b.n), grown)
-    return grown
 
 
 @float_kernel
 def _grow(
     a: tuple, b: tuple, rows: np.ndarray, columns: np.ndarray, merits: np.ndarray
 ) -> np.ndarray:
-    n = len(a[0]) - 1
-    mapping, taken = np.full(n, -1), np.zeros(n, np.bool_)
+    n = max(len(a[0]), len(b[0]))
+    mapping, taken = np.full(len(a[0]) - 1, -1), np.zeros(n, np.bool_)
     around = np.zeros((2, n), np.int64)  # each vertex's matched neighbours, in either graph
     common, listed = np.zeros(n, np.int64), np.empty(n, np.int64)
     wanted = np.full(n, -1)  # each vertex's latest proposal, which outdates its others
@@ -112,7 +110,8 @@ def _propose(
     best, second, chosen, compared = -1e20, -1e20, -1, 0
     for other in listed[:count]:
         shared, common[other] = common[other], 0
-        if shared >= enough and (compared := compared + 1) <= MOST_COMPARED:
+        compared += shared >= enough
+        if shared >= enough and compared <= MOST_COMPARED:
             distance = np.float32(0)
             for column in range(a[2].shape[1]):
                 distance += (a[2][vertex, column] - b[2][other, column]) ** 2

@@ -13,7 +13,6 @@ degrees, the next ones the degrees of neighbours, and so on outwards.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -61,6 +60,7 @@ def soft_assignment(
     views: list[View],
     prior: np.ndarray | None,
     start: sp.csr_array | None,
+    avoided: sp.csr_array | None,
     schedule: Schedule,
     rng: np.random.Generator,
     before_step: Callable[[], None],
@@ -68,8 +68,8 @@ def soft_assignment(
     """Return the match probabilities, and the number of steps taken.
 
     `a` must not be the larger graph. `prior` is added to the evidence, and `start` is half of the
-    first S and then worth up to one nat, which settles ties. The memory is three
-    single-precision matrices.
+    first S and then worth up to one nat, which settles ties. The `avoided` pairs lose so many
+    nats in the first three quarters of the steps. The memory is three single-precision matrices.
     """
     rows, columns = views[0].a.shape[0], views[0].b.shape[0]
     probabilities = rng.random((rows, columns), dtype=np.float32)
@@ -80,20 +80,24 @@ def soft_assignment(
         entries = start.tocoo()
         probabilities *= (1 - start.sum(axis=1, dtype=np.float32) / 2)[:, np.newaxis]
         probabilities[entries.row, entries.col] += entries.data / 2
+    if avoided is not None:
+        shunned = avoided.tocoo()
     evidence, workspace = np.empty_like(probabilities), np.empty_like(probabilities)
-    potentials, prices, certainty = np.zeros(columns, np.float32), np.float32(0), 0.0
+    potentials, prices, certainty = *np.zeros((2, columns), np.float32), 0.0
     sides: list[tuple] = [
         (*_side(view.a, schedule), *_side(view.b, schedule), np.float32(view.share))
         for view in views
     ]
-    betas = np.geomspace(schedule.first_beta, schedule.last_beta, schedule.steps, dtype=np.float32)
-    for step, beta in enumerate(list[Any](betas), start=1):
+    betas = np.geomspace(schedule.first_beta, schedule.last_beta, schedule.steps)
+    for step, beta in enumerate(betas.tolist(), start=1):
         before_step()
         evidence[:] = 0 if prior is None else prior
         if start is not None:
             evidence[entries.row, entries.col] += entries.data
         for side in sides:
             add_evidence(evidence, probabilities, workspace, *side)
+        if avoided is not None and step < 0.75 * schedule.steps:
+            evidence[shunned.row, shunned.col] -= shunned.data / beta
         if certainty < TAKING_SHAPE:
             earlier, prices = prices, PRICE * beta * evidence.max(axis=0)
             potentials -= prices - earlier

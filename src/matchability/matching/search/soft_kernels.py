@@ -65,6 +65,7 @@ def blend_balanced(
     the number of rows go to spare rows without evidence.
     """
     rows, columns = evidence.shape
+    beta = np.float32(beta)  # type: ignore[assignment]
     spare = potentials - _largest(potentials)
     column_peaks = spare.copy() if columns > rows else np.full(columns, -1e30, np.float32)
     for row in range(rows):

@@ -1,0 +1,87 @@
+"""Tables of the vertices' attributes: a header, then a row a vertex, with its label first."""
+
+import re
+from os import PathLike
+from typing import Any
+
+lazy import pandas as pd
+
+from matchability.core.conversion import GraphLike, as_graph
+from matchability.core.errors import InputError
+from matchability.io.formats.labels import label_key
+from matchability.io.formats.listing import quoted
+from matchability.io.formats.numbers import is_missing, is_number, parse_numbers
+from matchability.io.formats.table import TOP_ROWS, Row
+from matchability.io.pairs import labelled_rows
+from matchability.io.read import naming
+
+
+def read_attributes(
+    path: str | PathLike, graph: GraphLike, encoding: str = "utf-8"
+) -> pd.DataFrame:
+    """Read a table of attributes as a data frame, indexed by the graph's own labels.
+
+    A column holds numbers if all its cells are numbers, vectors if all are lists of numbers such as
+    `[0.1, 2]` or `0.1 2`, and otherwise text. Rows for other labels than the graph's are left out.
+    """
+    graph = as_graph(graph)
+    with naming(path):
+        separator, rows, (index,) = labelled_rows(path, [graph], encoding)
+        header, rows = _below_header(rows, index)
+        lines: dict[str, int] = {}
+        for row in rows:
+            if row.filled > len(header):
+                raise InputError(f"line {row.line} has more cells than the header")
+            if row.cells[0] and lines.setdefault(label_key(row.cells[0]), row.line) != row.line:
+                first = lines[label_key(row.cells[0])]
+                raise InputError(
+                    f"lines {first} and {row.line} repeat the label {quoted(row.cells[0])}"
+                )
+        rows = [row for row in rows if label_key(row.cells[0]) in index]
+        labels = [graph.labels[index[label_key(row.cells[0])]] for row in rows]
+        columns = {
+            name: _column(rows, place, separator)
+            for place, name in enumerate(header)
+            if place and name
+        }
+    return pd.DataFrame(columns, pd.Index(labels, dtype=object, tupleize_cols=False), dtype=object)
+
+
+def _below_header(rows: list[Row], index: dict[str, int]) -> tuple[list[str], list[Row]]:
+    """Split off the header: the first of the widest rows above the first vertex."""
+    first = next((i for i, row in enumerate(rows) if label_key(row.cells[0]) in index), None)
+    if first is None:
+        example = "".join(f", such as {quoted(label)}" for label in list(index)[:1])
+        raise InputError(f"the first column has none of the graph's labels{example}")
+    top = rows[: min(first, TOP_ROWS)]
+    place = max(range(len(top)), key=lambda place: top[place].filled, default=None)
+    if place is None or top[place].filled < rows[first].filled:
+        raise InputError(
+            f"the table has no header: line {rows[first].line} is about the vertex "
+            f"{quoted(rows[first].cells[0])}, and no line above it names the columns"
+        )
+    header = top[place].cells[: top[place].filled]
+    names = [name.casefold() for name in header[1:] if name]
+    if not names:
+        raise InputError("the table has labels, but no further column")
+    if len(set(names)) < len(names):
+        repeated = next(name for name in names if names.count(name) > 1)
+        raise InputError(f"the header has the column {quoted(repeated)} twice")
+    return header, rows[place + 1 :]
+
+
+def _column(rows: list[Row], place: int, separator: str) -> list[Any]:
+    cells = [row.cells[place] if place < row.filled else "" for row in rows]
+    present = [number for number, cell in enumerate(cells) if cell and not is_missing(cell)]
+    values: Any = [cells[number] for number in present]
+    lists = [re.split(r"[\s,;]+", cell.strip("[]() ")) for cell in values]
+    if all(map(is_number, values)):
+        values = parse_numbers(
+            values, lambda i: f"line {rows[present[i]].line}", separator, advice=""
+        )
+    elif len(set(map(len, lists))) == 1 and all(
+        is_number(part) for parts in lists for part in parts
+    ):
+        values = [[float(part.replace("−", "-")) for part in parts] for parts in lists]
+    found = dict(zip(present, values, strict=True))
+    return [found.get(number) for number in range(len(rows))]

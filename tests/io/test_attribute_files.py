@@ -1,0 +1,42 @@
+import networkx as nx
+import pytest
+
+import matchability as mt
+from matchability.io.attributes import read_attributes
+
+GRAPH = nx.path_graph(["007", "Zoë", "7"])
+
+
+def read(tmp_path, text):
+    (tmp_path / "t.csv").write_text(text, encoding="utf-8")
+    return read_attributes(tmp_path / "t.csv", GRAPH)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id,age,side,at\n007,1.5,L,"[1, 2]"\nZoë,,R,\n7,3,,"[3, 4.5]"\nstranger,9,L,\n',
+        "My cells\n\n;age;side;at\r\nstranger;9;L;\r\n007;1,5;L;1 2\r\nZoë;NA;R\r\n7;3;;3 4.5\r\n",
+    ],
+)
+def test_numbers_text_vectors_and_gaps(tmp_path, text):
+    assert read(tmp_path, text).to_dict("index") == {
+        "007": {"age": 1.5, "side": "L", "at": [1, 2]},
+        "Zoë": {"age": None, "side": "R", "at": None},
+        "7": {"age": 3, "side": None, "at": [3, 4.5]},
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("007,L\n7,R\n", "no header"),
+        ("id,side\n7,L\n7,R\n", "lines 2 and 3 repeat the label"),
+        ("id,side\nx,L\n", "none of the graph's labels"),
+        ("id,side,Side\n7,L,R\n", "'side' twice"),
+        ("id\n7\n", "no further column"),
+    ],
+)
+def test_a_bad_file_names_its_fault(tmp_path, text, cause):
+    with pytest.raises(mt.InputError, match=f"t.csv: .*{cause}"):
+        read(tmp_path, text)
