@@ -1,6 +1,6 @@
 """Measure `match` with default settings beside SciPy and graspologic, and `quadratic_assignment`.
 
-DATA is a folder with pairs/, singles/, paper/ and qaplib/; docs/performance.md names their sources.
+DATA is a folder with pairs/, singles/, animals/, paper/ and qaplib/; docs/performance.md names their sources.
 """
 
 import argparse
@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from matching_cases import CASES, COMPARED, CONNECTOMES
+from matching_cases import CASES, COMPARED, CONNECTOMES, TRAPS
 from scipy.optimize import quadratic_assignment
 
 import matchability as mt
@@ -44,25 +44,32 @@ def measure(name, arguments, peers):
     rivals = ["SciPy", "graspologic", "GOAT"] * (name in COMPARED)
     rivals += ["graspologic x 20"] * (name in CONNECTOMES)
     for seed in range(arguments.seeds):
-        a, b, truth = CASES[name](arguments.data, np.random.default_rng([2027, seed]))
+        a, b, truth, hints = CASES[name](arguments.data, np.random.default_rng([2027, seed]))
         answers = {
             rival: run_peer(peers, rival, a, b, seed)
             for rival in rivals * (seed < arguments.peer_seeds)
         }
         start = time.perf_counter()
-        result = mt.match(a, b, seed=seed)
+        result = mt.match(a, b, seed=seed, **hints)
         answers["match"] = result.mapping, time.perf_counter() - start
-        scored = truth >= 0
+        # Real pairs record only some partners. In generated ones, no partner is an answer too.
+        scored = (truth >= 0) | (name in TRAPS)
+        scored &= [label not in hints.get("known", {}) for label in a.labels]
+        best = max((solution.mapping == truth)[scored].mean() for solution in result.solutions)
+        runs.append(("its best solution", best, np.nan))
         runs += [(who, (m == truth)[scored].mean(), took) for who, (m, took) in answers.items()]
-        right = result.mapping == truth
+        right = (result.mapping == truth) & (truth >= 0)
         pairs.append(pd.DataFrame({"confidence": result.confidence, "right": right})[scored])
     means = pd.DataFrame(runs).groupby(0, sort=False).mean()
     pairs = pd.concat(pairs)
     sure = pairs[pairs.confidence >= 0.9]
     print(
         f"{name}:",
-        *(f"{who} {accuracy:.3f} ({took:.2f} s);" for who, accuracy, took in means.itertuples()),
-        f"at 0.5: {(pairs.confidence >= 0.5).mean():.3f};",
+        *(
+            f"{who} {accuracy:.3f} ({took:.2f} s);".replace(" (nan s)", "")
+            for who, accuracy, took in means.itertuples()
+        ),
+        f"mean confidence {pairs.confidence.mean():.3f};",
         f"at 0.9: {len(sure) / len(pairs):.3f}, right {sure.right.mean():.3f};",
         f"calibration error {calibration_error(pairs):.3f};",
         f"peak so far {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB",
@@ -105,7 +112,9 @@ if __name__ == "__main__":
     parser.add_argument("--peer-python", help="a Python with graspologic; default: install one")
     arguments = parser.parse_args()
     wanted = tuple(arguments.cases or [""])
-    mt.match(np.eye(5)[::-1], np.eye(5, k=1) + np.eye(5, k=-1))  # compiles the kernels
+    for trap in "trap: G(n, p) in part", "trap: random similarity":  # These compile the kernels.
+        a, b, _, hints = CASES[trap](None, np.random.default_rng(0))
+        mt.match(a, b, **hints)
     mt.quadratic_assignment(np.eye(5), np.eye(5))
     if names := [name for name in CASES if name.startswith(wanted)]:
         peers = start_peers(arguments.peer_python) if arguments.peer_seeds else None

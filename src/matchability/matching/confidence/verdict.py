@@ -55,7 +55,7 @@ def judge(pool: Pool) -> Verdict:
     is_reproduced &= ratio < LOOK_ALIKE_RATIO
     related = is_reproduced and _evidence(pool, *solutions[0]) > NEGLIGIBLE
     # Searches on unrelated graphs meet by chance, so there a pair must be confirmed twice more.
-    confirmed = pool.confirmed if related else pool.unanimous / max(ratio, 1) ** 2
+    confirmed = pool.confirmed if related else pool.unanimous / max(ratio, 1) ** 4
     leader = pool.leader
     return Verdict(solutions, confirmed, pool.mean, related, leader.fit, leader.last, leader.sweeps)
 

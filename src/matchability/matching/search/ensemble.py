@@ -71,11 +71,11 @@ def search(
             )
             if (
                 not restarts
-                and affordable < 1
+                and affordable < 2
                 and pool.agreement > AGREED
                 and pool.leader.score > 0
             ):
-                total = 2  # Two that agree must do, if they alone took twice the budget.
+                total = 2  # Two that agree must do, if they alone spent the budget.
             if not restarts and sum(chain.score > 0 for chain in chains) == 1:
                 total = max(total, min(len(chains) + 2, 6))  # A lone success deserves a witness.
             challenge = pool.challenge(len(chains) - 2)
