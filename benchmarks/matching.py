@@ -1,6 +1,7 @@
 """Measure `match` with default settings beside SciPy and graspologic, and `quadratic_assignment`.
 
-DATA is a folder with pairs/, singles/, animals/, paper/ and qaplib/; docs/performance.md names their sources.
+DATA is a folder with pairs/, singles/, animals/, paper/ and qaplib/.
+docs/performance.md names their sources.
 """
 
 import argparse

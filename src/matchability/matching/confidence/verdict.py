@@ -56,7 +56,16 @@ def judge(pool: Pool) -> Verdict:
     related = is_reproduced and _evidence(pool, *solutions[0]) > NEGLIGIBLE
     # Searches on unrelated graphs meet by chance, so there a pair must be confirmed twice more.
     confirmed = pool.confirmed if related else pool.unanimous / max(ratio, 1) ** 4
-    leader = pool.leader
+    leader, problem = pool.leader, pool.leader.model.problem
+    if (
+        leader.score <= 0
+        and problem.similarity is None
+        and not any(t.is_attribute for t in problem.traits)
+    ):
+        # The chains dissolve what is too small to fit, though it may still be the best guess.
+        guesses = [completed(chain.start, leader.fit, problem.traits) for chain in pool.chains]
+        closest = min(guesses, key=lambda x: sum(disagreements(a, b, x) for a, b in problem.layers))
+        solutions = [(closest, 1.0)]
     return Verdict(solutions, confirmed, pool.mean, related, leader.fit, leader.last, leader.sweeps)
 
 

@@ -27,6 +27,7 @@ class Chain:
         self.sweeps, self.steps = 0, 0.0
         # A proposer knows nothing of the columns that must agree.
         mapping = np.where(model.hints.forbids(mapping), -1, mapping)
+        self.start = mapping
         self._refit(mapping, np.where(model.problem.known < 0, 0, np.inf))
 
     @property

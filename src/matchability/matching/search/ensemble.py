@@ -64,6 +64,7 @@ def search(
             chains += [future.result() for future in futures]
             pool = workers.submit(Pool, list(chains), heard, is_fresh, symmetry).result()
             affordable = len(chains) * budget(problem) / sum(chain.steps for chain in chains)
+            affordable *= 1 if pool.leader.score > 0 else 3  # A miss is worth more tries.
             total = (
                 max(restarts, SEARCHES[0])
                 if restarts

@@ -41,7 +41,9 @@ def run(
     # undoes. The right regions are better explained, and now take over.
     for _ in range(REGROWTHS if plan.schedule else 0):
         roots = _well_explained(chain, *proposer.model.problem.supports)
-        if np.mean(roots < 0) < 0.02 or spent + chain.steps > budget(proposer.model.problem) / 10:
+        if np.mean(roots < 0) < 0.02 or spent + chain.steps > budget(proposer.model.problem) / (
+            10 if chain.score > 0 else 2
+        ):
             break
         mapping, steps = proposer.propose(plan, chain.fit, roots, None, None, rng)
         again = _settled(proposer.model, mapping, rng, proposer.check)
