@@ -34,9 +34,17 @@ def test_numbers_text_vectors_and_gaps(tmp_path, text):
         ("id,side\n7,L\n7,R\n", "lines 2 and 3 repeat the label"),
         ("id,side\nx,L\n", "none of the graph's labels"),
         ("id,side,Side\n7,L,R\n", "'side' twice"),
+        ("zz,5\n7,1\n", "no header"),
         ("id\n7\n", "no further column"),
     ],
 )
 def test_a_bad_file_names_its_fault(tmp_path, text, cause):
     with pytest.raises(mt.InputError, match=f"t.csv: .*{cause}"):
         read(tmp_path, text)
+
+
+def test_long_ids_codes_and_decimal_commas_below_a_title(tmp_path):
+    table = read(
+        tmp_path, "Cells; adult; left; 2020\nid;root;code;at\n7;720575940600000001;01;1,5 2\n"
+    )
+    assert table.loc["7"].tolist() == [720575940600000001, "01", [1.5, 2]]

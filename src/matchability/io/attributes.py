@@ -8,6 +8,7 @@ lazy import pandas as pd
 
 from matchability.core.conversion import GraphLike, as_graph
 from matchability.core.errors import InputError
+from matchability.io.formats.column_names import names_a_vertex
 from matchability.io.formats.labels import label_key
 from matchability.io.formats.listing import quoted
 from matchability.io.formats.numbers import is_missing, is_number, parse_numbers
@@ -48,17 +49,21 @@ def read_attributes(
 
 
 def _below_header(rows: list[Row], index: dict[str, int]) -> tuple[list[str], list[Row]]:
-    """Split off the header: the first of the widest rows above the first vertex."""
+    """Split off the header: of the full rows above the first vertex, the likeliest."""
     first = next((i for i, row in enumerate(rows) if label_key(row.cells[0]) in index), None)
     if first is None:
         example = "".join(f", such as {quoted(label)}" for label in list(index)[:1])
         raise InputError(f"the first column has none of the graph's labels{example}")
     top = rows[: min(first, TOP_ROWS)]
-    place = max(range(len(top)), key=lambda place: top[place].filled, default=None)
-    if place is None or top[place].filled < rows[first].filled:
+    widest = [place for place, row in enumerate(top) if row.filled >= rows[first].filled]
+    named = [i for i in widest if not top[i].cells[0] or names_a_vertex(top[i].cells[0])]
+    widest.sort(key=lambda place: -top[place].filled)
+    wordy = [i for i in widest if not any(map(is_number, top[i].cells))]
+    if (place := next(iter(named + wordy), None)) is None:
         raise InputError(
             f"the table has no header: line {rows[first].line} is about the vertex "
-            f"{quoted(rows[first].cells[0])}, and no line above it names the columns"
+            f"{quoted(rows[first].cells[0])}, and no line above it has a name for every column, "
+            "the labels' included"
         )
     header = top[place].cells[: top[place].filled]
     names = [name.casefold() for name in header[1:] if name]
@@ -74,14 +79,18 @@ def _column(rows: list[Row], place: int, separator: str) -> list[Any]:
     cells = [row.cells[place] if place < row.filled else "" for row in rows]
     present = [number for number, cell in enumerate(cells) if cell and not is_missing(cell)]
     values: Any = [cells[number] for number in present]
-    lists = [re.split(r"[\s,;]+", cell.strip("[]() ")) for cell in values]
-    if all(map(is_number, values)):
+    # Commas separate a vector's numbers, unless something else does: then they are decimal.
+    inner = [cell.strip("[]() ") for cell in values]
+    lists = [re.split(r",?[\s;]+" if re.search(r"[\s;]", cell) else ",", cell) for cell in inner]
+    if any(re.fullmatch(r"0\d+", cell) for cell in values):
+        pass  # Codes, such as 007.
+    elif all(re.fullmatch(r"[+-]?[0-9]{1,30}", cell) for cell in values):
+        values = list(map(int, values))
+    elif all(map(is_number, values)):
         values = parse_numbers(
             values, lambda i: f"line {rows[present[i]].line}", separator, advice=""
         )
-    elif len(set(map(len, lists))) == 1 and all(
-        is_number(part) for parts in lists for part in parts
-    ):
-        values = [[float(part.replace("−", "-")) for part in parts] for parts in lists]
+    elif len(set(map(len, lists))) == 1 and all(is_number(x) for parts in lists for x in parts):
+        values = [[float(x.replace("−", "-").replace(",", ".")) for x in parts] for parts in lists]
     found = dict(zip(present, values, strict=True))
     return [found.get(number) for number in range(len(rows))]

@@ -77,6 +77,12 @@ class Alignment(Matching):
         """Say in words how far the answer as a whole can be trusted."""
         if not self.related:
             return "no better than unrelated graphs: the pairs are guesses"
+        of_edges = self.evidence["source"].str.fullmatch(r"(edges|weights)( of layer \d+)?")
+        if self.evidence["nats"][of_edges].sum() <= 0:
+            return (
+                "only the hints agree, and the edges do not: make sure that no attribute is a row "
+                "number, or another value that unrelated graphs would share"
+            )
         if len(self.solutions) == 1:
             return "the graphs are observations of one network"
         first, *others = self.solutions

@@ -106,3 +106,23 @@ TABLE = pd.DataFrame({"side": list("LRL")})
 def test_bad_attributes_name_their_cause(arguments, cause):
     with pytest.raises(mt.InputError, match=cause):
         mt.match(1 - np.eye(3), 1 - np.eye(3), **arguments)
+
+
+DAYS = pd.date_range("2020", periods=40, freq="30D")
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (np.arange(40) + 720575940600000000,) * 2,
+        (np.arange(40) / 10, np.float32(np.arange(40) / 10)),
+        (DAYS, DAYS.strftime("%Y-%m-%d")),
+    ],
+)
+def test_values_are_equal_just_when_they_are_the_same(first, second):
+    order, empty = np.random.default_rng(1).permutation(40), np.zeros((40, 40))
+    both = pd.DataFrame({"x": first}), pd.DataFrame({"x": second}, index=order)
+    result = mt.match(empty, empty, attributes=both, same="x", seed=1)
+    assert list(result.mapping) == list(order)
+    assert "only the hints agree" in result.verdict()
+    assert result.evidence.set_index("source")["nats"]["degrees"] == pytest.approx(0, abs=1e-3)

@@ -79,6 +79,8 @@ def copied_share(chances: np.ndarray, is_equal: np.ndarray) -> float:
 
 def degree_form(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Fit a normal law to the pairs' standardised log degrees, against two independent ones."""
+    if not (x.any() and y.any()):  # Equal degrees tell nothing.
+        return np.zeros(7)
     prior, pairs = 10, np.array([x, y], float)  # so many made-up independent pairs
     mean = pairs.sum(axis=1) / (len(x) + prior)
     centred = pairs - mean[:, np.newaxis]

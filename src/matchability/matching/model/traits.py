@@ -9,7 +9,7 @@ import unicodedata
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -73,7 +73,8 @@ def attribute_traits(
         list(map(_text, same)),
     )
     if not shared:
-        raise InputError("the two tables of attributes have no column of the same name")
+        names = " against ".join(", ".join(table.columns) or "none" for table in (first, second))
+        raise InputError(f"the tables of attributes have no column of the same name: {names}")
     for name in same:
         if name not in shared:
             names = ", ".join(map(str, shared))
@@ -88,8 +89,12 @@ def attribute_traits(
                 f"{a.labels[i]} and {b.labels[j]} are a known pair, but differ in {name!r}, which "
                 f"must be the same: {first[name].iloc[i]} and {second[name].iloc[j]}"
             )
-        if trait.must_agree and not np.intersect1d(trait.a[trait.a >= 0], trait.b).size:
-            raise InputError(f"{name!r} must be the same, but the graphs share no value of it")
+        x, y = (np.flatnonzero(side >= 0) for side in (trait.a, trait.b))
+        if trait.must_agree and len(x) and len(y) and not np.isin(trait.a[x], trait.b).any():
+            raise InputError(
+                f"{name!r} must be the same, but the graphs share no value of it: a has such as "
+                f"{first[name].iloc[x[0]]!r}, and b {second[name].iloc[y[0]]!r}"
+            )
         traits.append(trait)
     return traits
 
@@ -125,14 +130,20 @@ def _of_cells(cells: list, name: object) -> tuple[np.ndarray, np.ndarray]:
     widths = {len(key) for key in keys if key}
     if len(widths) > 1:
         raise InputError(f"the vectors in {name!r} have {min(widths)} to {max(widths)} numbers")
-    present, values = np.array([key is not None for key in keys]), np.full(len(keys), -1)
-    rows = np.array([key for key in keys if key], float).reshape(-1, max(widths, default=1))
-    values[present], points = _of_vectors(rows)
-    return values, points
+    # Numbered before they become floats, which would merge long ids.
+    numbers = {key: number for number, key in enumerate(dict.fromkeys(filter(None, keys)))}
+    values = np.array([numbers.get(key, -1) for key in keys], int)  # type: ignore[arg-type]
+    rows = np.array(list(numbers), float).reshape(-1, max(widths, default=1))
+    places, points = _of_vectors(rows[values[values >= 0]])
+    place_of = np.zeros(len(rows), int)
+    place_of[values[values >= 0]] = places
+    return values, points[place_of]
 
 
 def _key(cell: Any) -> tuple | str | None:
     """Return a cell's numbers or its plain text, or None if it is missing."""
+    if isinstance(cell, Integral):
+        return (int(cell),)
     if isinstance(cell, Real | np.bool_):
         cell = [cell]
     elif not isinstance(cell, list | tuple | np.ndarray):
@@ -141,12 +152,15 @@ def _key(cell: Any) -> tuple | str | None:
         numbers = np.asarray(cell, float).ravel()
     except TypeError, ValueError:
         return _text(cell)
-    return tuple(numbers.tolist()) if len(numbers) and not np.isnan(numbers).any() else None
+    if not len(numbers) or np.isnan(numbers).any():
+        return None
+    # To the digits that single precision keeps, so that the two tables may differ in type.
+    return tuple(x if x.is_integer() else float(f"{x:.6g}") for x in numbers.tolist())
 
 
 def _text(cell: Any) -> str:
-    """Spell a value without letter case or spare spaces, and 7.0 as 7."""
-    text = f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+    """Spell a value without letter case or spare spaces, 7.0 as 7, and a date with no time."""
+    text = f"{cell:.15g}" if isinstance(cell, float) else str(cell).removesuffix(" 00:00:00")
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
