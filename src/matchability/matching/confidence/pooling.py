@@ -11,7 +11,7 @@ import scipy.sparse as sp
 
 from matchability.matching.confidence.regions import log_odds, regions
 from matchability.matching.confidence.symmetric_pairs import Symmetry
-from matchability.matching.model.tuning import FIRM, LEAST_CHALLENGE, LONE, NEGLIGIBLE, RIVAL_SHARE
+from matchability.matching.model.tuning import FIRM, LONE, NEGLIGIBLE, RIVAL_SHARE
 from matchability.matching.search.chain import Chain
 from matchability.matching.search.greedy import as_matrix
 
@@ -120,8 +120,6 @@ class Pool:
         """Return the pairs of a chain that contradict the best one over a large region, if any."""
         conflict = self.conflict(self.best, index, self._is_repeated[self.best])
         if self.chains[index].score <= 0 or not conflict.any():
-            return None
-        if self.odds[index, conflict].mean() < LEAST_CHALLENGE:
             return None
         return as_matrix(np.where(conflict, self.chains[index].last, -1), self._problem.shape)
 

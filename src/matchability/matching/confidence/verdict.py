@@ -56,17 +56,20 @@ def judge(pool: Pool) -> Verdict:
     related = is_reproduced and _evidence(pool, *solutions[0]) > NEGLIGIBLE
     # Searches on unrelated graphs meet by chance, so there a pair must be confirmed twice more.
     confirmed = pool.confirmed if related else pool.unanimous / max(ratio, 1) ** 4
-    leader, problem = pool.leader, pool.leader.model.problem
-    if (
-        leader.score <= 0
-        and problem.similarity is None
-        and not any(t.is_attribute for t in problem.traits)
-    ):
-        # The chains dissolve what is too small to fit, though it may still be the best guess.
-        guesses = [completed(chain.start, leader.fit, problem.traits) for chain in pool.chains]
-        closest = min(guesses, key=lambda x: sum(disagreements(a, b, x) for a, b in problem.layers))
-        solutions = [(closest, 1.0)]
+    leader = pool.leader
+    if not related and leader.score <= NEGLIGIBLE:
+        solutions = [(_best_proposal(pool), 1.0)]
     return Verdict(solutions, confirmed, pool.mean, related, leader.fit, leader.last, leader.sweeps)
+
+
+def _best_proposal(pool: Pool) -> np.ndarray:
+    """Guess with the hints taken on trust. The chains dissolve whatever is too small to fit."""
+    model, problem = pool.leader.model, pool.leader.model.problem
+    hoped = model.fit(problem.known, hopeful=True)
+    guesses = [completed(chain.start, hoped, problem.traits) for chain in pool.chains]
+    if problem.similarity is not None or any(trait.is_attribute for trait in problem.traits):
+        return max(guesses, key=lambda guess: hoped.worths(guess).sum())
+    return min(guesses, key=lambda guess: sum(disagreements(*x, guess) for x in problem.layers))
 
 
 def _mapping(pool: Pool, leader: int) -> np.ndarray:

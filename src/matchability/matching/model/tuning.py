@@ -54,8 +54,6 @@ LENIENCE = 3.0
 LONE = 0.02
 # Rival solutions differ in one region with this share of the pairs, and are listed from these odds.
 RIVAL_SHARE, LEAST_SOLUTION = 0.1, 0.01
-# An explorer's rival is followed up from these odds.
-LEAST_CHALLENGE = 0.1
 # Graphs whose likeliest solution has less are merely alike: they match in a new way in each search.
 LEAST_LEAD = 0.2
 # So are graphs whose partners are this many times further apart than look-alikes within one graph.
