@@ -28,8 +28,8 @@ def log_odds(leader: Chain, chain: Chain, is_unfinished: np.ndarray) -> np.ndarr
     vertex speaks against it, and otherwise as z²/8, for a lead of z standard errors. Known pairs
     are heard apart: a rival that suits them badly is refuted, however well it suits the rest.
 
-    An unfinished chain may be on its way to a rival, so there the lead counts only by its share of
-    what the region is worth.
+    An unfinished chain that beats chance may be on its way to a rival, so there the lead counts
+    only by its share of what the region is worth.
     """
     graph, fit = leader.model.problem.supports[0], leader.fit
     first, second = leader.last, chain.last
@@ -53,7 +53,7 @@ def log_odds(leader: Chain, chain: Chain, is_unfinished: np.ndarray) -> np.ndarr
     lenient = LENIENCE * np.bincount(owner, leads, count) / np.maximum(worth, 1e-9)
     # The chains themselves weigh what one move can change.
     differs &= np.bincount(region)[region] > 2
-    least = np.where(is_unfinished, lenient.clip(max=0)[region], -np.inf)
+    least = np.where(is_unfinished & (chain.score > 0), lenient.clip(max=0)[region], -np.inf)
     return (np.maximum(odds[region], least) + of_known[region]) * differs
 
 
